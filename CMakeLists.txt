@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(tilecert VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+option(BUILD_TESTING "Build and register the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+endif()
+
+include(Dependencies)
+include(Rooms)
+
+foreach(room spec interpreter targets conformance reports cli)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${room}/CMakeLists.txt")
+  add_subdirectory(${room})
+  endif()
+endforeach()

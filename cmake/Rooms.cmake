@@ -1,0 +1,47 @@
+# Each room is one library that links only the rooms that it may use.
+
+add_library(tilecert_options INTERFACE)
+target_include_directories(tilecert_options INTERFACE "${PROJECT_SOURCE_DIR}")
+# Contracting a * b + c would make results depend on the host.
+target_compile_options(tilecert_options INTERFACE
+  -Wall -Wextra -Wshadow -Wpedantic -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# GCC 12 sees overlapping copies in plain std::string code (its bug 105329).
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(tilecert_options INTERFACE -Wno-restrict)
+endif()
+target_compile_definitions(tilecert_options INTERFACE TILECERT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tilecert_options INTERFACE fmt::fmt)
+
+# tilecert_room(name [USES libraries...] [PRIVATELY libraries...])
+# Builds every source of the current folder, and those under tests/ into name_tests.
+function(tilecert_room name)
+  cmake_parse_arguments(PARSE_ARGV 1 room "" "" "USES;PRIVATELY;TESTS_USE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+  set(tests ${sources})
+  list(FILTER tests INCLUDE REGEX "(^|/)tests/")
+  list(FILTER sources EXCLUDE REGEX "(^|/)tests/|^main.cpp$")
+  add_library(tilecert_${name} STATIC ${sources})
+  target_link_libraries(tilecert_${name} PUBLIC tilecert_options ${room_USES} PRIVATE ${room_PRIVATELY})
+  if(BUILD_TESTING AND tests)
+    add_executable(${name}_tests ${tests})
+    target_link_libraries(${name}_tests PRIVATE tilecert_${name} Catch2::Catch2WithMain ${room_TESTS_USE})
+    target_compile_definitions(${name}_tests PRIVATE TILECERT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES LABELS unit)
+  endif()
+endfunction()
+
+# tilecert_embed(room function files...)
+# Defines `std::string_view tilecert::room::function(std::string_view name)`: a file's text by name.
+function(tilecert_embed room function)
+  set(branches "")
+  foreach(path ${ARGN})
+    file(READ "${path}" text)
+    cmake_path(GET path FILENAME name)
+    string(APPEND branches "  if (name == \"${name}\") return R\"embedded(${text})embedded\";\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  endforeach()
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in" "${source}" @ONLY)
+  target_sources(tilecert_${room} PRIVATE "${source}")
+  set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

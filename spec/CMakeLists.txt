@@ -1,0 +1,3 @@
+tilecert_room(spec PRIVATELY tilecert_dependency_csv)
+file(GLOB tables CONFIGURE_DEPENDS tables/*.csv errata.csv)
+tilecert_embed(spec embeddedTable ${tables})

@@ -1,0 +1,143 @@
+// The PTO operations with a syntax of their own: those that describe tiles and views, and flags.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "spec/assembly/body_parser.hpp"
+#include "spec/core/text.hpp"
+
+namespace tilecert::spec {
+namespace {
+
+constexpr auto kPipes = std::to_array<std::string_view>(
+    {"PIPE_S", "PIPE_V", "PIPE_M", "PIPE_MTE1", "PIPE_MTE2", "PIPE_MTE3", "PIPE_FIX", "PIPE_ALL"});
+constexpr auto kEventSources = std::to_array<std::string_view>(
+    {"TLOAD", "TSTORE_ACC", "TSTORE_VEC", "TMOV_M2L", "TMOV_M2S", "TMOV_M2B", "TMOV_M2V",
+     "TMOV_V2M", "TMATMUL", "TVEC", "TVECWAIT_EVENT"});
+constexpr auto kEvents =
+    std::to_array<std::string_view>({"EVENT_ID0", "EVENT_ID1", "EVENT_ID2", "EVENT_ID3",
+                                     "EVENT_ID4", "EVENT_ID5", "EVENT_ID6", "EVENT_ID7"});
+
+/// `<PIPE_V>`, `#pto.pipe<PIPE_V>` or `"PIPE_V"`.
+std::string parseSyncWord(Cursor& cursor, Words words) {
+  const Cursor start = cursor;
+  if (cursor.accept("#")) cursor.word("an attribute");
+  const bool bracketed = cursor.accept("<");
+  const std::string_view word = cursor.wordOrString("a pipe or an event");
+  if (bracketed) cursor.expect(">");
+  if (std::ranges::count(words, word) == 0) {
+    start.expected(fmt::format("one of {}", fmt::join(words, ", ")), "structure.attribute");
+  }
+  return std::string(word);
+}
+
+}  // namespace
+
+Type BodyParser::parseAllocTile(Operation& operation) {
+  operation.kind = OpKind::AllocTile;
+  for (const std::string_view key : {"addr", "valid_row", "valid_col"}) {
+    operation.operands.push_back(kNoValue);
+    if (!cursor_.acceptWord(key)) continue;
+    cursor_.expect("=");
+    operation.operands.back() = parseValue(key == "addr" ? DType::I64 : DType::Index);
+  }
+  if (cursor_.peek() == '{') cursor_.attributes();
+  cursor_.expect(":");
+  const auto type = expectKind<TileType>(parseType(), "a tile type");
+  if ((type.valid.rows == kUnknown) != (operation.operands[1] != kNoValue) ||
+      (type.valid.cols == kUnknown) != (operation.operands[2] != kNoValue)) {
+    fail(operation.position, "structure.operands",
+         "expected valid_row and valid_col for exactly the valid extents that the type leaves as "
+         "'?'");
+  }
+  return type;
+}
+
+std::vector<Type> BodyParser::parseAssign(Operation& operation) {
+  operation.kind = OpKind::Assign;
+  const Use tile = parseUse();
+  cursor_.expect(",");
+  const bool inManualForm = cursor_.accept("@tile(");
+  const ValueId address = parseValue(DType::I64);
+  if (inManualForm) cursor_.expect(")");
+  std::optional<Type> stated;
+  if (cursor_.accept(":")) stated = parseType();
+  if (cursor_.accept(",")) parseType();  // the manual states the address's type too
+  operation.operands = {resolve(tile, stated), address};
+  const Type type = expectKind<TileType>(function_.typeOf(operation.operands[0]), "a tile");
+  if (!cursor_.accept("->")) return {};
+  if (const Type result = parseType(); result != type) mismatch(spell(type), result);
+  return {type};
+}
+
+void BodyParser::parseSetValidShape(Operation& operation) {
+  operation.kind = OpKind::SetValidShape;
+  const std::vector<Use> uses = parseUses();
+  cursor_.expect(":");
+  operation.operands = resolveAll(
+      uses, {expectKind<TileType>(parseType(), "a tile type"), DType::Index, DType::Index});
+}
+
+Type BodyParser::parseView(Operation& operation) {
+  const bool isPartition = operation.kind == OpKind::Partition;
+  const Use source = parseUse();
+  std::array<std::vector<ValueId>, 2> lists;
+  const std::array<std::string_view, 2> keys{isPartition ? "offsets" : "shape",
+                                             isPartition ? "sizes" : "strides"};
+  for (std::size_t index = 0; index < lists.size(); ++index) {
+    cursor_.accept(",");
+    cursor_.expectWord(keys[index]);
+    cursor_.expect("=");
+    cursor_.expect("[");
+    cursor_.list("]", [&] { lists[index].push_back(parseValue(DType::Index)); });
+  }
+  for (const auto& [name, value] :
+       cursor_.peek() == '{' ? cursor_.attributes() : std::vector<Attribute>{}) {
+    if (name != "layout" || isPartition) continue;
+    const std::string layout = lowerCase(lastWord(value));
+    if (named<Layout>(layout).value_or(Layout::NN) > Layout::NZ) {
+      fail(operation.position, "structure.attribute",
+           fmt::format("expected the layout nd, dn or nz, found {}", value));
+    }
+    operation.words = {layout};
+  }
+  cursor_.expect(":");
+  const auto first = expectKind<ViewType>(parseType(), "a view type");
+  ViewType result = first;
+  if (isPartition) {
+    cursor_.expect("->");
+    result = expectKind<ViewType>(parseType(), "a view type");
+  }
+  if (result.isPartition != isPartition || result.dtype != first.dtype) {
+    mismatch(
+        fmt::format("a {}tensor_view of {}", isPartition ? "partition_" : "", nameOf(first.dtype)),
+        result);
+  }
+  operation.operands = {
+      resolve(source, isPartition ? Type(first) : Type(PointerType{first.dtype}))};
+  for (std::size_t index = 0; index < lists.size(); ++index) {
+    if (lists[index].size() != first.rank) {
+      fail(operation.position, "structure.operands",
+           fmt::format("expected {} values in {}, found {}", first.rank, keys[index],
+                       lists[index].size()));
+    }
+    std::ranges::copy(lists[index], std::back_inserter(operation.operands));
+  }
+  return result;
+}
+
+void BodyParser::parseSync(std::string_view name, Operation& operation) {
+  operation.kind = OpKind::Sync;
+  const Words sources =
+      name.ends_with("_flag") || name == "barrier" ? Words(kPipes) : Words(kEventSources);
+  const bool bracketed = cursor_.accept("[");
+  operation.words = {std::string(name), parseSyncWord(cursor_, sources)};
+  if (!name.starts_with("barrier")) {
+    for (const Words words : {sources, Words(kEvents)}) {
+      cursor_.expect(",");
+      operation.words.push_back(parseSyncWord(cursor_, words));
+    }
+  }
+  if (bracketed) cursor_.expect("]");
+}
+
+}  // namespace tilecert::spec

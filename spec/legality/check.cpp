@@ -1,0 +1,108 @@
+#include "spec/legality/check.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "spec/legality/properties.hpp"
+
+namespace tilecert::spec {
+namespace {
+
+const TypeList& typesOf(const Call& call, const RuleSet& rules) {
+  return rules.typesByInstruction[call.form->instruction->index];
+}
+
+TypeChoice typesGiven(const Call& call, const TypeList& list) {
+  TypeChoice given;
+  given.reserve(list.operands.size());
+  for (const std::string& name : list.operands) given.push_back(dtypeOf(call.operand(name)));
+  return given;
+}
+
+/// 1 if kept, 0 if broken, and unknown if it does not apply or cannot be told yet.
+std::int64_t outcome(const Check& check, const Call& call, const RuleSet& rules) {
+  const auto read = [&](const Variable& variable) { return readProperty(variable, call, rules); };
+  if (check.when && check.when->evaluate(read) != 1) return kUnknown;
+  return check.holds.evaluate(read);
+}
+
+bool isDisputed(const Violation& violation) { return violation.rule->disputed; }
+
+std::vector<Violation> violationsOf(const Call& call, const RuleSet& rules) {
+  std::vector<Violation> found;
+  const TypeList& types = typesOf(call, rules);
+  if (const TypeChoice given = typesGiven(call, types);
+      std::ranges::find(types.legal, given) == types.legal.end()) {
+    const bool disputed = std::ranges::count(types.disputed, given) > 0;
+    found.push_back({disputed ? types.disputedRule : types.rule, &rules});
+  }
+  for (const Check* check : rules.checksByForm[call.form->index]) {
+    if (outcome(*check, call, rules) != 0) continue;
+    const auto isRepeat = [&](const Violation& earlier) {
+      return earlier.rule->id == check->rule->id;
+    };
+    if (std::ranges::none_of(found, isRepeat)) found.push_back({check->rule, &rules, check});
+  }
+  if (!std::ranges::all_of(found, isDisputed)) std::erase_if(found, isDisputed);
+  return found;
+}
+
+std::pair<bool, std::size_t> gravity(const std::vector<Violation>& violations) {
+  return {!violations.empty() && !isDisputed(violations.front()), violations.size()};
+}
+
+std::string valuesFound(const Violation& violation, const Call& call) {
+  std::vector<std::string> values;
+  for (const Variable& variable : violation.check->holds.variables()) {
+    const std::int64_t value = readProperty(variable, call, *violation.rules);
+    if (value == kUnknown) continue;
+    values.push_back(
+        fmt::format("{} = {}", variable.spelling,
+                    variable.words.empty() ? std::to_string(value) : variable.words[value]));
+  }
+  return fmt::format("{}", fmt::join(values, ", "));
+}
+
+}  // namespace
+
+std::vector<Violation> check(const Call& call, const Profile& profile) {
+  std::vector<Violation> mildest = violationsOf(call, profile.ruleSets.front());
+  for (std::size_t index = 1; index < profile.ruleSets.size() && !mildest.empty(); ++index) {
+    std::vector<Violation> other = violationsOf(call, profile.ruleSets[index]);
+    if (gravity(other) < gravity(mildest)) mildest = std::move(other);
+  }
+  return mildest;
+}
+
+std::vector<const Rule*> rulesKept(const Call& call, const Profile& profile) {
+  std::vector<const Rule*> kept;
+  for (const RuleSet& rules : profile.ruleSets) {
+    if (!violationsOf(call, rules).empty()) continue;
+    kept.push_back(typesOf(call, rules).rule);
+    for (const Check* check : rules.checksByForm[call.form->index]) {
+      if (outcome(*check, call, rules) == 1) kept.push_back(check->rule);
+    }
+  }
+  return kept;
+}
+
+Diagnostic describe(const Violation& violation, const Call& call, const Profile& profile,
+                    SourcePosition position) {
+  const Rule& rule = *violation.rule;
+  std::string message;
+  if (violation.check != nullptr) {
+    message = fmt::format("{}; found {}", rule.sentence, valuesFound(violation, call));
+  } else {
+    const TypeList& types = typesOf(call, *violation.rules);
+    const std::string legal = spell(profile.legalTypes(*call.form->instruction));
+    message = fmt::format("on {}, {} takes {} for {}; found {}", profile.name, call.mnemonic(),
+                          legal.empty() ? "no type for certain" : legal,
+                          fmt::join(types.operands, ">"), spell(typesGiven(call, types)));
+  }
+  if (rule.disputed) message += "; the manual leaves this in doubt, so the result is undefined";
+  return {position, message, rule.id, rule.disputed ? Severity::Warning : Severity::Error};
+}
+
+}  // namespace tilecert::spec

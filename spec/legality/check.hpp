@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "spec/core/errors.hpp"
+#include "spec/legality/profile.hpp"
+
+namespace tilecert::spec {
+
+struct Violation {
+  const Rule* rule = nullptr;
+  const RuleSet* rules = nullptr;
+  /// Null for a list of types.
+  const Check* check = nullptr;
+};
+
+/// The rules that a call breaks, one per id. A rule that needs something unknown waits for the run.
+/// Disputed rules are reported only for a call that breaks no other.
+std::vector<Violation> check(const Call& call, const Profile& profile);
+
+/// The rules whose condition the call meets and which it keeps, for measuring coverage.
+std::vector<const Rule*> rulesKept(const Call& call, const Profile& profile);
+
+/// Says what was expected and what was found.
+Diagnostic describe(const Violation& violation, const Call& call, const Profile& profile,
+                    SourcePosition position);
+
+}  // namespace tilecert::spec

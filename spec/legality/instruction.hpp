@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "spec/core/operand.hpp"
+
+/// Instructions and their forms, as the tables declare them.
+namespace tilecert::spec {
+
+enum class Role : std::uint8_t { Tile, Update, Mask, Scratch, Scalar, View };
+inline constexpr auto kRoleNames =
+    std::to_array<std::string_view>({"tile", "update", "mask", "scratch", "scalar", "view"});
+constexpr Words namesOf(Role /*tag*/) { return kRoleNames; }
+
+struct Slot {
+  std::string name;
+  Role role = Role::Tile;
+  bool isOutput = false;
+};
+
+struct Mode {
+  std::string name;
+  /// The `round_mode` of `#pto<round_mode RINT>`; empty for a plain value.
+  std::string attribute;
+  std::vector<std::string> values;
+  /// Empty where the default is the target's own.
+  std::optional<int> defaultValue;
+  bool writtenInsideIns = false;
+};
+
+/// For each mode of a form, an index into its values, or nothing where the program omits it.
+using ModeValues = std::array<std::optional<std::uint8_t>, 3>;
+
+struct Instruction;
+
+struct Form {
+  const Instruction* instruction = nullptr;
+  std::size_t index = 0;
+  /// Inputs first.
+  std::vector<Slot> slots;
+  std::vector<const Mode*> modes;
+  bool modelled = true;
+  /// Leaves out scratch that the C++ intrinsic needs, so only a compiler can take it.
+  bool omitsScratch = false;
+
+  [[nodiscard]] std::optional<std::size_t> slotNamed(std::string_view name) const {
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+      if (slots[slot].name == name) return slot;
+    }
+    return std::nullopt;
+  }
+};
+
+struct Instruction {
+  std::size_t index = 0;
+  std::string mnemonic;
+  std::string surface;
+  std::string family;
+  /// Under docs/isa/ of the manual.
+  std::string page;
+  std::string formula;
+  std::vector<const Form*> forms;
+
+  [[nodiscard]] bool modelled() const { return !forms.empty(); }
+};
+
+/// One use of an instruction.
+struct Call {
+  const Form* form = nullptr;
+  std::vector<Operand> operands{};
+  ModeValues modes{};
+
+  [[nodiscard]] const std::string& mnemonic() const { return form->instruction->mnemonic; }
+  [[nodiscard]] bool has(std::string_view slot) const { return form->slotNamed(slot).has_value(); }
+  [[nodiscard]] const Operand& operand(std::string_view slot) const {
+    return operands.at(form->slotNamed(slot).value_or(operands.size()));
+  }
+  [[nodiscard]] const Tile& tile(std::string_view slot) const {
+    return std::get<Tile>(operand(slot));
+  }
+
+  /// The value given or the default; empty if there is neither.
+  [[nodiscard]] std::string_view mode(std::string_view name) const {
+    for (std::size_t index = 0; index < form->modes.size(); ++index) {
+      const Mode& mode = *form->modes[index];
+      if (mode.name != name) continue;
+      if (const auto given = modes[index]) return mode.values[*given];
+      if (mode.defaultValue) return mode.values[*mode.defaultValue];
+    }
+    return {};
+  }
+};
+
+}  // namespace tilecert::spec

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "spec/legality/expression.hpp"
+#include "spec/legality/instruction.hpp"
+
+/// What a profile allows, as the tables declare it.
+namespace tilecert::spec {
+
+struct Rule {
+  std::string id;
+  /// parse, structure, legality or ordering
+  std::string kind;
+  std::string sentence;
+  std::string page;
+  /// The manual leaves it in doubt: breaking it earns a warning and an undefined result.
+  bool disputed = false;
+  /// Null for a rule about whole programs.
+  const Instruction* instruction = nullptr;
+  /// Empty for all.
+  std::vector<std::string> profiles{};
+};
+
+/// A rule, bound to the operands of one form.
+struct Check {
+  const Rule* rule = nullptr;
+  std::optional<Expression> when;
+  Expression holds;
+};
+
+/// One type for each operand that `TypeList::operands` names.
+using TypeChoice = std::vector<DType>;
+
+struct TypeList {
+  std::vector<std::string> operands;
+  std::vector<TypeChoice> legal;
+  std::vector<TypeChoice> disputed;
+  const Rule* rule = nullptr;
+  const Rule* disputedRule = nullptr;
+};
+
+/// How a case gets data into a location, or out of it.
+enum class Route : std::uint8_t { None, Load, Store, Move, Matmul };
+inline constexpr auto kRouteNames =
+    std::to_array<std::string_view>({"none", "load", "store", "move", "matmul"});
+constexpr Words namesOf(Route /*tag*/) { return kRouteNames; }
+
+struct Buffer {
+  std::int64_t capacityBytes = 0;
+  /// The top of the buffer, which instructions may use as scratch of their own.
+  std::int64_t reservedBytes = 0;
+  Route wayIn = Route::None;
+  Route wayOut = Route::None;
+};
+
+/// One device's rules. A profile allows whatever one of its rule sets allows.
+struct RuleSet {
+  /// The profiles whose rows make it up, the device first.
+  std::vector<std::string> lineage;
+  std::vector<std::vector<const Check*>> checksByForm{};
+  std::vector<TypeList> typesByInstruction{};
+  std::array<Buffer, kLocationNames.size()> buffers{};
+
+  [[nodiscard]] const Buffer& buffer(Location location) const {
+    return buffers[static_cast<std::size_t>(location)];
+  }
+};
+
+/// This project's policy for a result that need not be correctly rounded.
+struct Accuracy {
+  double ulp = 0;
+  /// Past `ulp` but within this, a result is imprecise rather than wrong.
+  double grossUlp = 0;
+  /// A target may build the result from simpler steps, each rounded.
+  bool composed = false;
+};
+
+struct AccuracyRow {
+  DType dtype = DType::F32;
+  bool highPrecision = false;
+  Accuracy accuracy;
+};
+
+struct Profile {
+  std::string name;
+  std::vector<std::string> otherNames;
+  std::string summary;
+  Layout leftLayout = Layout::NZ;
+  bool mayFlushSubnormals = false;
+  bool usesScratch = false;
+  bool prefetchLoads = false;
+  std::vector<RuleSet> ruleSets;
+  /// Later rows override earlier ones.
+  std::vector<std::vector<AccuracyRow>> accuracyByInstruction;
+
+  /// The largest capacity and the most direct routes among the rule sets.
+  [[nodiscard]] Buffer buffer(Location location) const;
+  [[nodiscard]] std::vector<TypeChoice> legalTypes(const Instruction& instruction) const;
+  [[nodiscard]] std::vector<TypeChoice> disputedTypes(const Instruction& instruction) const;
+  [[nodiscard]] Accuracy accuracy(const Instruction& instruction, DType dtype,
+                                  bool highPrecision) const;
+  /// Whether every rule set descends from that device.
+  [[nodiscard]] bool isLike(std::string_view device) const;
+  /// The profile, not the program, decides how the boxes of a Left tile are ordered.
+  [[nodiscard]] TileType normalised(TileType type) const;
+};
+
+/// `f32`, or `f32>f16` for several operands.
+std::string spell(const TypeChoice& types);
+std::string spell(const std::vector<TypeChoice>& choices);
+
+}  // namespace tilecert::spec

@@ -1,0 +1,246 @@
+#include <algorithm>
+
+#include "spec/core/text.hpp"
+#include "spec/legality/properties.hpp"
+#include "spec/legality/table_loader.hpp"
+
+namespace tilecert::spec {
+namespace {
+
+enum class Status : std::uint8_t { Certain, Disputed, Added };
+constexpr auto kStatusNames = std::to_array<std::string_view>({"", "disputed", "added"});
+constexpr Words namesOf(Status /*tag*/) { return kStatusNames; }
+
+/// Profile and rule names become parts of case names and of paths.
+std::string plainName(const CsvRow& row, std::string_view column) {
+  std::string name = row.word(column);
+  if (name.empty() ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
+    row.reject(column, fmt::format("expected letters, digits, '-' and '_', found '{}'", name));
+  }
+  return name;
+}
+
+bool descendsFrom(const RuleSet& rules, const std::vector<std::string>& profiles) {
+  return profiles.empty() ||
+         std::ranges::find_first_of(rules.lineage, profiles) != rules.lineage.end();
+}
+
+}  // namespace
+
+std::vector<RuleSet*> TableLoader::selectRuleSets(const CsvRow& row) {
+  std::vector<std::string> names = row.words("profiles");
+  for (std::string& name : names) {
+    const Profile* profile = tables_.findProfile(name);
+    if (profile == nullptr) row.reject("profiles", fmt::format("no profile is called '{}'", name));
+    name = profile->name;
+  }
+  std::vector<RuleSet*> selected;
+  for (Profile& profile : tables_.profiles_) {
+    for (RuleSet& rules : profile.ruleSets) {
+      if (descendsFrom(rules, names)) selected.push_back(&rules);
+    }
+  }
+  return selected;
+}
+
+void TableLoader::readProfiles() {
+  for (const CsvRow& row : rows("profiles.csv", {"profile", "allows"},
+                                {"also_called", "left_layout", "may_flush_subnormals",
+                                 "uses_scratch", "prefetch_loads", "summary"})) {
+    // A cell left empty keeps the value of the first profile that this one allows.
+    Profile profile;
+    const std::string name = plainName(row, "profile");
+    if (tables_.findProfile(name) != nullptr)
+      row.reject("profile", fmt::format("'{}' exists already", name));
+    for (const std::string& parentName : row.words("allows")) {
+      const Profile* parent = tables_.findProfile(parentName);
+      if (parent == nullptr)
+        row.reject("allows", fmt::format("no earlier profile is called '{}'", parentName));
+      if (profile.ruleSets.empty()) {
+        profile = *parent;
+      } else {
+        std::ranges::copy(parent->ruleSets, std::back_inserter(profile.ruleSets));
+      }
+    }
+    const bool isDevice = profile.ruleSets.empty();
+    if (isDevice) profile.ruleSets.emplace_back();
+    const auto given = [&](std::string_view column) {
+      return isDevice || !row.text(column).empty();
+    };
+    profile.name = name;
+    profile.otherNames = row.words("also_called");
+    profile.summary = row.text("summary");
+    if (given("left_layout")) profile.leftLayout = keyword<Layout>(row, "left_layout");
+    if (given("may_flush_subnormals")) profile.mayFlushSubnormals = row.yes("may_flush_subnormals");
+    if (given("uses_scratch")) profile.usesScratch = row.yes("uses_scratch");
+    if (given("prefetch_loads")) profile.prefetchLoads = row.yes("prefetch_loads");
+    for (RuleSet& rules : profile.ruleSets) {
+      rules.lineage.push_back(name);
+      rules.checksByForm.resize(tables_.forms_.size());
+      rules.typesByInstruction.resize(tables_.instructions_.size());
+    }
+    profile.accuracyByInstruction.resize(tables_.instructions_.size());
+    tables_.profiles_.push_back(std::move(profile));
+  }
+}
+
+void TableLoader::readLocations() {
+  constexpr double kLimitKib = 65536;
+  for (const CsvRow& row : rows("locations.csv", {"profiles", "location", "capacity_kib"},
+                                {"reserved_kib", "way_in", "way_out"})) {
+    const auto bytes = [&](std::string_view column) {
+      if (row.number(column) > kLimitKib) row.reject(column, "expected at most 65536");
+      return static_cast<std::int64_t>(row.number(column) * 1024) / kBlockBytes * kBlockBytes;
+    };
+    for (RuleSet* rules : selectRuleSets(row)) {
+      Buffer& buffer = rules->buffers[static_cast<std::size_t>(keyword<Location>(row, "location"))];
+      buffer.capacityBytes = bytes("capacity_kib");
+      if (!row.text("reserved_kib").empty()) buffer.reservedBytes = bytes("reserved_kib");
+      if (!row.text("way_in").empty()) buffer.wayIn = keyword<Route>(row, "way_in");
+      if (!row.text("way_out").empty()) buffer.wayOut = keyword<Route>(row, "way_out");
+    }
+  }
+}
+
+void TableLoader::applyTypes(const CsvRow& row, const Instruction& instruction, TypeList& list) {
+  const auto ruleNamed = [&](std::string_view suffix, const char* sentence, bool disputed) {
+    const std::string id = fmt::format("{}.{}", instruction.mnemonic, suffix);
+    const Rule*& rule = typeRules_[id];
+    if (rule == nullptr) {
+      rule = &tables_.rules_.emplace_back(
+          Rule{id, "legality", sentence, instruction.page, disputed, &instruction});
+    }
+    return rule;
+  };
+  list.rule =
+      ruleNamed("type", "the element types must be among those that the profile lists", false);
+  if (const auto operands = row.words("operands"); list.operands.empty()) {
+    list.operands = operands;
+  } else if (!operands.empty() && operands != list.operands) {
+    row.reject("operands", fmt::format("the types of {} are those of {}", instruction.mnemonic,
+                                       fmt::join(list.operands, " ")));
+  }
+  for (const Form* form : instruction.forms) {
+    for (const std::string& name : list.operands) {
+      if (!form->slotNamed(name))
+        row.reject("operands", fmt::format("{} has no '{}'", instruction.mnemonic, name));
+    }
+  }
+
+  const auto status = keyword<Status>(row, "status");
+  if (status == Status::Certain) list.legal.clear();
+  if (status == Status::Disputed) {
+    list.disputedRule = ruleNamed(
+        "disputed-type",
+        "the element types should not be ones on which the manual and the devices disagree", true);
+  }
+  for (const std::string& entry : row.words("types")) {
+    TypeChoice choice;
+    for (const std::string& name : split(entry, '>'))
+      choice.push_back(keyword<DType>(row, "types", name));
+    if (choice.size() != list.operands.size() || !std::ranges::all_of(choice, isElement)) {
+      row.reject("types", fmt::format("expected element types for {}, found '{}'",
+                                      fmt::join(list.operands, ">"), entry));
+    }
+    std::erase(list.legal, choice);
+    (status == Status::Disputed ? list.disputed : list.legal).push_back(choice);
+  }
+}
+
+void TableLoader::readTypes() {
+  for (const CsvRow& row :
+       rows("types.csv", {"instructions", "profiles", "types"}, {"operands", "status"})) {
+    for (const Instruction* instruction : selectInstructions(row)) {
+      if (!instruction->modelled()) continue;
+      for (RuleSet* rules : selectRuleSets(row)) {
+        applyTypes(row, *instruction, rules->typesByInstruction[instruction->index]);
+      }
+    }
+  }
+  // Types that a new device's rows leave out are illegal on it.
+  const RuleSet& first = tables_.profiles_.front().ruleSets.front();
+  for (Profile& profile : tables_.profiles_) {
+    for (RuleSet& rules : profile.ruleSets) {
+      for (std::size_t index = 0; index < rules.typesByInstruction.size(); ++index) {
+        rules.typesByInstruction[index].operands = first.typesByInstruction[index].operands;
+        rules.typesByInstruction[index].rule = first.typesByInstruction[index].rule;
+      }
+    }
+  }
+}
+
+std::vector<const Check*> TableLoader::bindRule(const CsvRow& row, const Form& form) {
+  std::vector<const Check*> bound;
+  std::vector<std::string> each = split(row.text("each"));
+  if (each.empty()) each.emplace_back();
+  for (const std::string& operand : each) {
+    if (!form.modelled || (!operand.empty() && !form.slotNamed(operand))) continue;
+    const auto parse = [&](std::string_view column) {
+      try {
+        return Expression::parse(row.text(column), [&](const auto& name, const auto& arguments) {
+          return resolveProperty(form, operand, name, arguments);
+        });
+      } catch (const ExpressionError& error) {
+        row.reject(column, error.what());
+      }
+    };
+    const bool hasCondition = !row.text("when").empty();
+    std::optional<Expression> when = hasCondition ? parse("when") : std::nullopt;
+    std::optional<Expression> holds = parse("requires");
+    if (!holds || (hasCondition && !when)) continue;
+    bound.push_back(&tables_.checks_.emplace_back(
+        Check{&tables_.rules_.back(), std::move(when), std::move(*holds)}));
+  }
+  return bound;
+}
+
+void TableLoader::readRules() {
+  for (const CsvRow& row : rows("rules.csv", {"rule", "instructions", "requires", "sentence"},
+                                {"profiles", "each", "when", "status", "page"})) {
+    const std::vector<RuleSet*> ruleSets = selectRuleSets(row);
+    const std::size_t rulesBefore = tables_.rules_.size();
+    for (const Instruction* instruction : selectInstructions(row)) {
+      const std::size_t checksBefore = tables_.checks_.size();
+      tables_.rules_.push_back(
+          {instruction->mnemonic + "." + plainName(row, "rule"), "legality", row.text("sentence"),
+           row.text("page").empty() ? instruction->page : row.text("page"),
+           keyword<Status>(row, "status") == Status::Disputed, instruction, row.words("profiles")});
+      for (const Form* form : instruction->forms) {
+        const std::vector<const Check*> bound = bindRule(row, *form);
+        for (RuleSet* rules : ruleSets)
+          std::ranges::copy(bound, std::back_inserter(rules->checksByForm[form->index]));
+      }
+      if (tables_.checks_.size() == checksBefore) tables_.rules_.pop_back();
+    }
+    if (tables_.rules_.size() == rulesBefore) {
+      row.reject("requires",
+                 "no form of these instructions has all the operands and modes that it names");
+    }
+  }
+}
+
+void TableLoader::readAccuracy() {
+  for (const CsvRow& row :
+       rows("accuracy.csv", {"instructions", "profiles", "types", "ulp", "gross_ulp"},
+            {"precision", "composed"})) {
+    const Accuracy accuracy{row.number("ulp"), row.number("gross_ulp"),
+                            !row.text("composed").empty() && row.yes("composed")};
+    const std::vector<RuleSet*> selected = selectRuleSets(row);
+    for (Profile& profile : tables_.profiles_) {
+      // A profile that allows several devices is held only to what all of them promise.
+      const auto isSelected = [&](RuleSet& rules) {
+        return std::ranges::count(selected, &rules) > 0;
+      };
+      if (!std::ranges::all_of(profile.ruleSets, isSelected)) continue;
+      for (const Instruction* instruction : selectInstructions(row)) {
+        for (const std::string& type : row.words("types")) {
+          profile.accuracyByInstruction[instruction->index].push_back(
+              {keyword<DType>(row, "types", type), row.word("precision") == "high", accuracy});
+        }
+      }
+    }
+  }
+}
+
+}  // namespace tilecert::spec

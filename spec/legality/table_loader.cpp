@@ -1,0 +1,197 @@
+#include "spec/legality/table_loader.hpp"
+
+#include <algorithm>
+
+#include "spec/core/errors.hpp"
+#include "spec/core/text.hpp"
+
+namespace tilecert::spec {
+namespace {
+
+/// The other tables go hand in hand with the interpreter's code.
+constexpr auto kOverlayTables = std::to_array<std::string_view>(
+    {"profiles.csv", "locations.csv", "types.csv", "rules.csv", "accuracy.csv"});
+
+}  // namespace
+
+void TableLoader::load() {
+  checkOverlayNames();
+  readInstructions();
+  readModes();
+  readForms();
+  readPipes();
+  readRecipes();
+  readErrata();
+  readGeneralRules();
+  readProfiles();
+  readLocations();
+  readTypes();
+  readRules();
+  readAccuracy();
+}
+
+void TableLoader::checkOverlayNames() const {
+  if (overlay_.empty()) return;
+  if (!std::filesystem::is_directory(overlay_))
+    throw InputError(overlay_.string(), "expected a folder of tables");
+  const std::string expected = fmt::format("expected one of {}", fmt::join(kOverlayTables, ", "));
+  bool any = false;
+  for (const auto& entry : std::filesystem::directory_iterator(overlay_)) {
+    const std::string name = entry.path().filename().string();
+    if (!lowerCase(name).ends_with(".csv") || name.starts_with('.')) continue;
+    if (std::ranges::count(kOverlayTables, name) == 0)
+      throw InputError(entry.path().string(), expected);
+    any = true;
+  }
+  if (!any) throw InputError(overlay_.string(), "it holds no table; " + expected);
+}
+
+std::vector<CsvRow> TableLoader::rows(const std::string& table,
+                                      const std::vector<std::string>& required,
+                                      const std::vector<std::string>& optional) {
+  std::vector<CsvRow> all = parseCsv(embeddedTable(table), table, required, optional);
+  if (const auto path = overlay_ / table; !overlay_.empty() && std::filesystem::exists(path)) {
+    std::ranges::move(parseCsv(readTextFile(path), path.string(), required, optional),
+                      std::back_inserter(all));
+  }
+  return all;
+}
+
+std::vector<Instruction*> TableLoader::selectInstructions(const CsvRow& row) {
+  std::vector<Instruction*> selected;
+  for (std::string pattern : row.words("instructions")) {
+    const bool excludes = pattern.starts_with('-');
+    if (excludes) pattern.erase(0, 1);
+    const auto [cached, isNew] = matches_.try_emplace(pattern);
+    if (isNew) {
+      const bool isGlob = pattern.find_first_of("*?[") != std::string::npos;
+      for (Instruction& instruction : tables_.instructions_) {
+        const bool matches = isGlob
+                                 ? matchesGlob(pattern, instruction.mnemonic)
+                                 : instruction.mnemonic == pattern || instruction.family == pattern;
+        if (matches && instruction.surface == "tile") cached->second.push_back(&instruction);
+      }
+    }
+    if (cached->second.empty())
+      row.reject("instructions", fmt::format("'{}' names no tile instruction", pattern));
+    for (Instruction* instruction : cached->second) {
+      std::erase(selected, instruction);
+      if (!excludes) selected.push_back(instruction);
+    }
+  }
+  if (selected.empty()) row.reject("instructions", "expected at least one instruction");
+  return selected;
+}
+
+void TableLoader::readInstructions() {
+  for (const CsvRow& row :
+       rows("instructions.csv", {"mnemonic", "surface", "family", "page", "formula"})) {
+    const Instruction& added =
+        tables_.instructions_.emplace_back(Instruction{tables_.instructions_.size(),
+                                                       row.text("mnemonic"),
+                                                       row.text("surface"),
+                                                       row.text("family"),
+                                                       row.text("page"),
+                                                       row.text("formula"),
+                                                       {}});
+    tables_.instructionByMnemonic_[added.mnemonic] = &added;
+  }
+}
+
+void TableLoader::readModes() {
+  for (const CsvRow& row :
+       rows("modes.csv", {"mode", "attribute", "values", "default", "written"})) {
+    Mode mode{row.text("mode"),
+              row.text("attribute"),
+              split(row.text("values")),
+              {},
+              row.word("written") == "ins"};
+    if (const auto found = std::ranges::find(mode.values, row.text("default"));
+        found != mode.values.end()) {
+      mode.defaultValue = static_cast<int>(found - mode.values.begin());
+    }
+    tables_.modes_.push_back(mode);
+  }
+}
+
+void TableLoader::addForm(Instruction& instruction, Form form) {
+  form.instruction = &instruction;
+  form.index = tables_.forms_.size();
+  instruction.forms.push_back(&tables_.forms_.emplace_back(std::move(form)));
+}
+
+void TableLoader::readForms() {
+  for (const CsvRow& row :
+       rows("forms.csv", {"instructions", "ins", "outs", "modes", "modelled"})) {
+    Form form;
+    form.modelled = row.yes("modelled");
+    bool scratchIsOptional = false;
+    for (const std::string_view column : {"ins", "outs"}) {
+      for (const std::string& entry : split(row.text(column))) {
+        const std::vector<std::string> parts = split(entry, ':');
+        const std::string role = parts.size() == 1 ? "tile" : parts[1];
+        scratchIsOptional |= role == "optional-scratch";
+        form.slots.push_back(
+            {parts[0],
+             role == "optional-scratch" ? Role::Scratch : keyword<Role>(row, column, role),
+             column == "outs"});
+      }
+    }
+    for (const std::string& name : split(row.text("modes"))) {
+      const auto mode = std::ranges::find(tables_.modes_, name, &Mode::name);
+      if (mode == tables_.modes_.end()) row.reject("modes", fmt::format("unknown mode '{}'", name));
+      form.modes.push_back(&*mode);
+    }
+    Form bare = form;
+    std::erase_if(bare.slots, [](const Slot& slot) { return slot.role == Role::Scratch; });
+    bare.omitsScratch = !scratchIsOptional;
+    for (Instruction* instruction : selectInstructions(row)) {
+      if (bare.slots.size() != form.slots.size()) addForm(*instruction, bare);
+      addForm(*instruction, form);
+    }
+  }
+}
+
+void TableLoader::readPipes() {
+  tables_.pipesByInstruction_.resize(tables_.instructions_.size());
+  for (const CsvRow& row : rows("pipes.csv", {"instructions", "from", "pipe"})) {
+    for (const Instruction* instruction : selectInstructions(row)) {
+      tables_.pipesByInstruction_[instruction->index].push_back(
+          {named<Location>(row.word("from")), row.text("pipe")});
+    }
+  }
+}
+
+void TableLoader::readRecipes() {
+  tables_.recipesByInstruction_.resize(tables_.instructions_.size());
+  for (const CsvRow& row :
+       rows("recipes.csv", {"instructions", "operands", "capacities", "data"})) {
+    for (const Instruction* instruction : selectInstructions(row)) {
+      for (const Form* form : instruction->forms) {
+        if (!form->modelled || form->omitsScratch) continue;
+        tables_.recipesByInstruction_[instruction->index].push_back(readRecipe(row, *form));
+      }
+    }
+  }
+}
+
+void TableLoader::readErrata() {
+  for (const CsvRow& row :
+       rows("errata.csv", {"erratum", "instructions", "conflict", "ruling", "status"})) {
+    const std::vector<Instruction*> selected = selectInstructions(row);
+    tables_.errata_.push_back({row.text("erratum"),
+                               {selected.begin(), selected.end()},
+                               row.text("conflict"),
+                               row.text("ruling"),
+                               row.word("status") == "disputed"});
+  }
+}
+
+void TableLoader::readGeneralRules() {
+  for (const CsvRow& row : rows("general-rules.csv", {"rule", "class", "sentence", "page"})) {
+    tables_.rules_.push_back(
+        {row.text("rule"), row.text("class"), row.text("sentence"), row.text("page")});
+  }
+}
+
+}  // namespace tilecert::spec

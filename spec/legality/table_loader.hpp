@@ -1,0 +1,69 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <filesystem>
+#include <set>
+
+#include "spec/core/csv.hpp"
+#include "spec/legality/tables.hpp"
+
+namespace tilecert::spec {
+
+/// Fills `Tables` from CSV. What all profiles share is read in table_loader.cpp, and what each
+/// allows in profile_loader.cpp.
+class TableLoader {
+ public:
+  TableLoader(Tables& tables, std::filesystem::path overlay)
+      : tables_(tables), overlay_(std::move(overlay)) {}
+
+  void load();
+
+ private:
+  /// The compiled-in rows of a table, then the overlay's.
+  std::vector<CsvRow> rows(const std::string& table, const std::vector<std::string>& required,
+                           const std::vector<std::string>& optional = {});
+  /// The instructions that a row's families, globs and `-exclusions` name.
+  std::vector<Instruction*> selectInstructions(const CsvRow& row);
+  std::vector<RuleSet*> selectRuleSets(const CsvRow& row);
+
+  template <class Enum>
+  static Enum keyword(const CsvRow& row, std::string_view column, std::string_view word) {
+    if (const auto value = named<Enum>(word)) return *value;
+    row.reject(column, fmt::format("expected one of {}, found '{}'",
+                                   fmt::join(namesOf(Enum{}), ", "), word));
+  }
+  template <class Enum>
+  static Enum keyword(const CsvRow& row, std::string_view column) {
+    return keyword<Enum>(row, column, row.word(column));
+  }
+
+  void checkOverlayNames() const;
+  void readInstructions();
+  void readModes();
+  void readForms();
+  void addForm(Instruction& instruction, Form form);
+  void readPipes();
+  void readRecipes();
+  void readErrata();
+  void readGeneralRules();
+
+  void readProfiles();
+  void readLocations();
+  void readTypes();
+  void applyTypes(const CsvRow& row, const Instruction& instruction, TypeList& list);
+  void readRules();
+  std::vector<const Check*> bindRule(const CsvRow& row, const Form& form);
+  void readAccuracy();
+
+  Tables& tables_;
+  std::filesystem::path overlay_;
+  std::map<std::string, std::vector<Instruction*>> matches_;
+  std::map<std::string, const Rule*> typeRules_;
+};
+
+/// The text of a table that was compiled in, by file name.
+std::string_view embeddedTable(std::string_view name);
+
+}  // namespace tilecert::spec

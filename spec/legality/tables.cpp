@@ -1,0 +1,59 @@
+#include "spec/legality/tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "spec/core/errors.hpp"
+#include "spec/core/text.hpp"
+#include "spec/legality/table_loader.hpp"
+
+namespace tilecert::spec {
+
+Tables::Tables(const std::filesystem::path& overlay) { TableLoader(*this, overlay).load(); }
+
+const Tables& Tables::builtIn() {
+  static const Tables tables;
+  return tables;
+}
+
+const Instruction* Tables::findInstruction(std::string_view mnemonic) const {
+  const auto found = instructionByMnemonic_.find(mnemonic);
+  return found == instructionByMnemonic_.end() ? nullptr : found->second;
+}
+
+const Profile* Tables::findProfile(std::string_view name) const {
+  const std::string wanted = lowerCase(name);
+  for (const Profile& profile : profiles_) {
+    if (profile.name == wanted || std::ranges::count(profile.otherNames, wanted) > 0)
+      return &profile;
+  }
+  return nullptr;
+}
+
+const Instruction& Tables::instruction(std::string_view mnemonic) const {
+  if (const Instruction* found = findInstruction(mnemonic)) return *found;
+  throw InputError(mnemonic, "no such instruction; see `tilecert list instructions`");
+}
+
+const Profile& Tables::profile(std::string_view name) const {
+  if (const Profile* found = findProfile(name)) return *found;
+  std::string names;
+  for (const Profile& profile : profiles_) names += (names.empty() ? "" : ", ") + profile.name;
+  throw InputError(name, fmt::format("no such profile; the profiles are {}", names));
+}
+
+std::string_view Tables::pipeOf(const Call& call) const {
+  const auto first = std::ranges::find_if(
+      call.operands, [](const Operand& operand) { return std::holds_alternative<Tile>(operand); });
+  std::string_view pipe;
+  for (const PipeRow& row : pipesByInstruction_[call.form->instruction->index]) {
+    if (!row.from ||
+        (first != call.operands.end() && std::get<Tile>(*first).type.location == row.from)) {
+      pipe = row.pipe;
+    }
+  }
+  return pipe;
+}
+
+}  // namespace tilecert::spec

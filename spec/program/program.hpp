@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "spec/core/errors.hpp"
+#include "spec/legality/instruction.hpp"
+
+/// A PTO program in destination-passing form. The manual's other forms are read into this one.
+namespace tilecert::spec {
+
+struct PointerType {
+  DType dtype = DType::F32;
+  bool operator==(const PointerType&) const = default;
+};
+
+struct ViewType {
+  DType dtype = DType::F32;
+  std::size_t rank = 2;
+  /// With leading extents of 1 below rank 5, and `kUnknown` where the type says `?`.
+  Dimensions shape{1, 1, 1, 1, 1};
+  bool isPartition = false;
+  bool operator==(const ViewType&) const = default;
+};
+
+using Type = std::variant<DType, PointerType, ViewType, TileType>;
+
+/// An index into `Function::values`.
+using ValueId = std::uint32_t;
+inline constexpr ValueId kNoValue = ~ValueId{0};
+
+struct ValueInfo {
+  std::string name;
+  Type type;
+  bool operator==(const ValueInfo&) const = default;
+};
+
+/// Each kind is followed by its operands.
+enum class OpKind : std::uint8_t {
+  Constant,
+  Arithmetic,
+  /// The slots of its form.
+  Instruction,
+  /// Address, valid rows, valid columns; each may be `kNoValue`.
+  AllocTile,
+  /// Tile, address.
+  Assign,
+  /// Tile, valid rows, valid columns.
+  SetValidShape,
+  /// Source, and the destination unless that is the result.
+  Reshape,
+  /// Pointer, shape, strides.
+  MakeView,
+  /// View, offsets, sizes.
+  Partition,
+  /// None: its pipes and event are words.
+  Sync,
+  /// Lower bound, upper bound, step, carried values.
+  For,
+  If,
+  While,
+  Yield,
+  /// Condition, forwarded values.
+  Condition,
+  Call,
+  Return,
+};
+
+struct Arithmetic;
+struct Operation;
+
+struct Block {
+  std::vector<ValueId> arguments;
+  std::vector<Operation> operations;
+};
+
+struct Operation {
+  OpKind kind = OpKind::Instruction;
+  std::vector<ValueId> operands{};
+  std::vector<ValueId> results{};
+  /// The form whose rules apply, if any do.
+  const Form* form = nullptr;
+  ModeValues modes{};
+  const Arithmetic* arithmetic = nullptr;
+  Scalar literal{};
+  /// A predicate, a callee, a view's layout, or the name, pipes and event of a `Sync`.
+  std::vector<std::string> words{};
+  std::vector<Block> regions{};
+  SourcePosition position{};
+};
+
+/// An attribute of a module or function, as written.
+struct Attribute {
+  std::string name;
+  std::string value;
+  bool operator==(const Attribute&) const = default;
+};
+
+struct Function {
+  std::string name;
+  std::vector<ValueInfo> values{};
+  Block body{};
+  std::vector<Type> resultTypes{};
+  std::vector<Attribute> attributes{};
+  bool isPrivate = false;
+  SourcePosition position{};
+
+  ValueId addValue(std::string valueName, const Type& type) {
+    values.push_back({std::move(valueName), type});
+    return static_cast<ValueId>(values.size() - 1);
+  }
+  [[nodiscard]] const Type& typeOf(ValueId value) const { return values[value].type; }
+};
+
+struct Module {
+  std::vector<Attribute> attributes;
+  std::vector<Function> functions;
+
+  [[nodiscard]] const Function* findFunction(std::string_view name) const;
+  /// The value of `pto.target_arch`; empty if there is none.
+  [[nodiscard]] std::string targetArch() const;
+};
+
+/// Calls `visit` on each operation of a block, nested ones too.
+template <class Visit>
+void walk(const Block& block, const Visit& visit) {
+  for (const Operation& operation : block.operations) {
+    visit(operation);
+    for (const Block& region : operation.regions) walk(region, visit);
+  }
+}
+
+DType dtypeOf(const Type& type);
+
+}  // namespace tilecert::spec

@@ -1,0 +1,98 @@
+#include "spec/program/verifier.hpp"
+
+#include "spec/legality/check.hpp"
+#include "spec/program/environment.hpp"
+
+namespace tilecert::spec {
+namespace {
+
+class Verifier {
+ public:
+  Verifier(const Function& function, const Profile& profile, std::vector<Diagnostic>& diagnostics)
+      : environment_(function, profile), profile_(profile), diagnostics_(diagnostics) {}
+
+  void visit(const Block& block) {
+    for (const ValueId argument : block.arguments) environment_.setUnknown(argument);
+    for (const Operation& operation : block.operations) {
+      if (operation.kind <= OpKind::Partition) {
+        visitPlain(operation);
+      } else {
+        visitControl(operation);
+      }
+    }
+  }
+
+ private:
+  static bool changesTiles(const Operation& operation) {
+    bool changes = operation.kind == OpKind::Assign || operation.kind == OpKind::SetValidShape ||
+                   operation.kind == OpKind::Call ||
+                   (operation.kind == OpKind::Reshape && operation.results.empty());
+    for (const Block& region : operation.regions) {
+      for (const Operation& nested : region.operations) changes = changes || changesTiles(nested);
+    }
+    return changes;
+  }
+
+  void visitPlain(const Operation& operation) {
+    // A handle that came through a branch or a loop may name any other tile.
+    if (handlesMayAlias_ && changesTiles(operation)) forgetTiles();
+    try {
+      if (environment_.evaluate(operation, call_)) {
+        for (const Violation& violation : check(call_, profile_)) {
+          diagnostics_.push_back(describe(violation, call_, profile_, operation.position));
+        }
+      }
+    } catch (const ProgramError& error) {
+      // Arithmetic that is undefined may sit in a branch that never runs.
+      if (operation.kind != OpKind::Arithmetic) diagnostics_.push_back(error.diagnostic());
+      for (const ValueId result : operation.results) environment_.setUnknown(result);
+    }
+    for (const std::vector<ValueId>* values : {&operation.operands, &operation.results}) {
+      for (const ValueId value : *values) remember(value, operation.kind == OpKind::Arithmetic);
+    }
+  }
+
+  void visitControl(const Operation& operation) {
+    const bool changes = changesTiles(operation);
+    for (const ValueId value : operation.operands) remember(value, true);
+    for (const Block& region : operation.regions) {
+      if (changes) forgetTiles();
+      visit(region);
+    }
+    if (changes) forgetTiles();
+    for (const ValueId result : operation.results) environment_.setUnknown(result);
+  }
+
+  void remember(ValueId value, bool escapes) {
+    if (value == kNoValue) return;
+    if (const auto* handle = std::get_if<TileHandle>(&environment_[value])) {
+      handlesMayAlias_ |= escapes;
+      if (tiles_.empty() || tiles_.back() != *handle) tiles_.push_back(*handle);
+    }
+  }
+
+  void forgetTiles() {
+    for (const TileHandle& tile : tiles_) *tile = {tile->type, tile->type.valid, kUnknown};
+    tiles_.clear();
+  }
+
+  Environment environment_;
+  const Profile& profile_;
+  std::vector<Diagnostic>& diagnostics_;
+  /// The tiles of which more may be known than their types say.
+  std::vector<TileHandle> tiles_;
+  bool handlesMayAlias_ = false;
+  Call call_;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> verify(const Module& module, const Profile& profile) {
+  std::vector<Diagnostic> diagnostics;
+  for (const Function& function : module.functions) {
+    Verifier(function, profile, diagnostics).visit(function.body);
+  }
+  return diagnostics;
+}
+
+}  // namespace tilecert::spec

@@ -1,0 +1,1 @@
+tilecert_room(targets USES tilecert_spec PRIVATELY nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

@@ -1,0 +1,77 @@
+#include "targets/description.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "targets/host/host.hpp"
+#include "targets/target_file.hpp"
+#include "targets/worker/worker_target.hpp"
+
+namespace tilecert::targets {
+namespace {
+
+template <class Item>
+bool allows(const std::vector<Item>& declared, const Item& item) {
+  return declared.empty() || std::ranges::find(declared, item) != declared.end();
+}
+
+}  // namespace
+
+bool Description::declares(const spec::Profile& profile) const {
+  return allows(profiles, profile.name);
+}
+
+std::optional<std::string> Description::whyUnsupported(const spec::Module& program) const {
+  std::optional<std::string> reason;
+  const auto outside = [&](std::string_view what) {
+    reason = fmt::format("{} is outside the declared subset", what);
+  };
+  for (const spec::Function& function : program.functions) {
+    for (const spec::ValueInfo& value : function.values) {
+      if (std::holds_alternative<spec::DType>(value.type)) continue;
+      if (!allows(types, dtypeOf(value.type))) outside(nameOf(dtypeOf(value.type)));
+      const auto* tile = std::get_if<spec::TileType>(&value.type);
+      if (tile != nullptr && !allows(locations, tile->location)) outside(nameOf(tile->location));
+    }
+    walk(function.body, [&](const spec::Operation& operation) {
+      if (operation.form == nullptr) return;
+      const std::string& mnemonic = operation.form->instruction->mnemonic;
+      if (!allows(instructions, mnemonic)) outside(mnemonic);
+    });
+  }
+  return reason;
+}
+
+std::vector<Description> builtInTargets() {
+  return {{.name = "host",
+           .version = TILECERT_VERSION,
+           .summary = "an independent back end in plain C++, on this machine's arithmetic",
+           .source = "host",
+           .kind = Kind::Host,
+           .format = ProgramFormat::Pto,
+           .profiles = {"a2a3", "a5", "cpu"},
+           .checksOperands = true,
+           .claimsAccuracy = true}};
+}
+
+Description describeTarget(const std::string& nameOrPath, const spec::Tables& tables) {
+  for (const Description& builtIn : builtInTargets()) {
+    if (builtIn.name == nameOrPath) return builtIn;
+  }
+  if (!std::filesystem::exists(nameOrPath)) {
+    throw spec::InputError(nameOrPath,
+                           "no such target file or built-in target; see `tilecert list targets`");
+  }
+  return readTargetFile(nameOrPath, tables);
+}
+
+std::unique_ptr<Target> startTarget(const Description& description) {
+  if (description.kind == Kind::Host) {
+    return makeWorkerTarget(description, [] { serve(*host::makeBackend()); });
+  }
+  return makeWorkerTarget(description,
+                          Process::executing(description.command, description.directory));
+}
+
+}  // namespace tilecert::targets

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "spec/legality/tables.hpp"
+#include "targets/target.hpp"
+
+namespace tilecert::targets {
+
+enum class Kind : std::uint8_t { Host, Worker };
+inline constexpr auto kKindNames = std::to_array<std::string_view>({"host", "worker"});
+constexpr spec::Words namesOf(Kind /*tag*/) { return kKindNames; }
+
+enum class ProgramFormat : std::uint8_t { Json, Pto };
+inline constexpr auto kProgramFormatNames = std::to_array<std::string_view>({"json", "pto"});
+constexpr spec::Words namesOf(ProgramFormat /*tag*/) { return kProgramFormatNames; }
+
+/// What a target says of itself; docs/targets.md describes the file.
+struct Description {
+  std::string name;
+  std::string version{};
+  std::string summary{};
+  /// The built-in name or the path that it was loaded by.
+  std::string source{};
+  Kind kind = Kind::Worker;
+  std::vector<std::string> command{};
+  /// Commands run here: the folder of the target file.
+  std::filesystem::path directory{};
+  ProgramFormat format = ProgramFormat::Json;
+  std::chrono::milliseconds timeout{10'000};
+
+  /// The declared subset. An empty list stands for all.
+  std::vector<std::string> profiles{};
+  std::vector<std::string> instructions{};
+  std::vector<spec::DType> types{};
+  std::vector<spec::Location> locations{};
+
+  bool checksOperands = false;
+  bool claimsAccuracy = false;
+
+  [[nodiscard]] bool declares(const spec::Profile& profile) const;
+  /// Why a program lies outside the declared subset, if it does.
+  [[nodiscard]] std::optional<std::string> whyUnsupported(const spec::Module& program) const;
+};
+
+std::vector<Description> builtInTargets();
+
+/// A built-in target by name, or a TOML file. Throws `InputError`.
+Description describeTarget(const std::string& nameOrPath, const spec::Tables& tables);
+
+std::unique_ptr<Target> startTarget(const Description& description);
+
+}  // namespace tilecert::targets

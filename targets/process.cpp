@@ -1,0 +1,143 @@
+#include "targets/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <system_error>
+#include <thread>
+
+namespace tilecert::targets {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+void require(bool succeeded, const char* call) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), call);
+}
+
+[[noreturn]] void runChild(const Process::Body& body, const std::array<int, 3>& ends) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A target that crashes on a thousand cases must not leave a thousand core files.
+  const rlimit noCore{0, 0};
+  setrlimit(RLIMIT_CORE, &noCore);
+  std::signal(SIGPIPE, SIG_DFL);
+  for (int stream = 0; stream < 3; ++stream) dup2(ends[stream], stream);
+  closefrom(3);
+  try {
+    body();
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    _exit(127);
+  }
+  _exit(0);
+}
+
+}  // namespace
+
+Process::Process(const Body& body) {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::array<int, 3> childEnds{};
+  for (const Stream stream : {In, Out, Err}) {
+    std::array<int, 2> ends{};
+    require(pipe2(ends.data(), O_CLOEXEC) == 0, "pipe");
+    pipes_[stream] = ends[stream == In ? 1 : 0];
+    childEnds[stream] = ends[stream == In ? 0 : 1];
+    fcntl(pipes_[stream], F_SETFL, O_NONBLOCK);
+  }
+  std::fflush(nullptr);
+  pid_ = fork();
+  require(pid_ >= 0, "fork");
+  if (pid_ == 0) runChild(body, childEnds);
+  setpgid(pid_, pid_);
+  for (const int end : childEnds) ::close(end);
+}
+
+Process::~Process() {
+  if (pid_ != 0) finish(Clock::now());
+}
+
+Process::Body Process::executing(std::vector<std::string> command,
+                                 std::filesystem::path directory) {
+  return [command = std::move(command), directory = std::move(directory)]() mutable {
+    std::filesystem::current_path(directory);
+    std::vector<char*> arguments(command.size() + 1);
+    std::ranges::transform(command, arguments.begin(),
+                           [](std::string& word) { return word.data(); });
+    execvp(arguments[0], arguments.data());
+    throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
+  };
+}
+
+void Process::close(Stream stream) {
+  if (pipes_[stream] >= 0) ::close(pipes_[stream]);
+  pipes_[stream] = -1;
+}
+
+void Process::write() {
+  const ssize_t count = ::write(pipes_[In], &input_[writtenBytes_], input_.size() - writtenBytes_);
+  if (count > 0) writtenBytes_ += count;
+  if (count < 0 && errno != EAGAIN && errno != EINTR) close(In);
+  if (writtenBytes_ == input_.size()) {
+    input_.clear();
+    writtenBytes_ = 0;
+  }
+}
+
+bool Process::read(Stream stream, std::string& text) {
+  static std::array<char, 65536> chunk;
+  const ssize_t count = ::read(pipes_[stream], chunk.data(), chunk.size());
+  if (count > 0) text.append(chunk.data(), count);
+  if (count == 0) close(stream);
+  if (errors_.size() > 2 * chunk.size()) errors_.erase(0, errors_.size() - chunk.size());
+  return count > 0;
+}
+
+Process::Progress Process::pump(Deadline deadline) {
+  while (pipes_[Out] >= 0) {
+    if (!input_.empty() && pipes_[In] >= 0) write();
+    std::array<pollfd, 3> watched{{{input_.empty() ? -1 : pipes_[In], POLLOUT, 0},
+                                   {pipes_[Out], POLLIN, 0},
+                                   {pipes_[Err], POLLIN, 0}}};
+    const std::int64_t leftMs =
+        std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
+    poll(watched.data(), watched.size(),
+         static_cast<int>(std::clamp<std::int64_t>(leftMs, 0, 60'000)));
+    if (watched[Err].revents != 0) read(Err, errors_);
+    if (watched[Out].revents != 0 && read(Out, output_)) return Progress::Output;
+    if (leftMs <= 0 && pipes_[Out] >= 0) return Progress::TimedOut;
+  }
+  return Progress::Closed;
+}
+
+Process::Exit Process::finish(Deadline deadline) {
+  close(In);
+  // The child is not reaped until its group is killed, so that the id cannot have been reused.
+  siginfo_t info{};
+  while (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid == 0 &&
+         Clock::now() < deadline) {
+    if (!read(Err, errors_)) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  kill(-pid_, SIGKILL);
+  int status = 0;
+  waitpid(pid_, &status, 0);
+  pid_ = 0;
+  read(Err, errors_);
+  close(Out);
+  close(Err);
+  return WIFSIGNALED(status) ? Exit{0, WTERMSIG(status)} : Exit{WEXITSTATUS(status), 0};
+}
+
+std::string Process::Exit::describe() const {
+  return signal == 0 ? fmt::format("exited with status {}", code)
+                     : fmt::format("died of SIG{}", sigabbrev_np(signal));
+}
+
+}  // namespace tilecert::targets

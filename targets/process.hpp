@@ -1,0 +1,64 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace tilecert::targets {
+
+/// A child process with pipes for its standard streams. It dies, with its own children, when this
+/// object does.
+class Process {
+ public:
+  using Body = std::function<void()>;
+  using Deadline = std::chrono::steady_clock::time_point;
+
+  /// Forks, and runs `body` in the child.
+  explicit Process(const Body& body);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// A body that replaces the child by a command.
+  static Body executing(std::vector<std::string> command, std::filesystem::path directory);
+
+  /// Queues input; `pump` writes it.
+  std::string& input() { return input_; }
+  /// What has been read from standard output. The caller erases what it has used.
+  std::string& output() { return output_; }
+  /// The tail of standard error. The caller may clear it.
+  std::string& errors() { return errors_; }
+
+  enum class Progress : std::uint8_t { Output, Closed, TimedOut };
+  /// Writes input until there is more output, standard output closes, or time is up.
+  Progress pump(Deadline deadline);
+
+  struct Exit {
+    int code = 0;
+    /// 0 if it exited by itself.
+    int signal = 0;
+    [[nodiscard]] std::string describe() const;
+  };
+  /// Closes the input, gives the child until `deadline` to exit, and kills what is left.
+  Exit finish(Deadline deadline);
+
+ private:
+  enum Stream : std::uint8_t { In, Out, Err };
+  void close(Stream stream);
+  void write();
+  bool read(Stream stream, std::string& text);
+
+  pid_t pid_ = 0;
+  std::array<int, 3> pipes_{-1, -1, -1};
+  std::string input_;
+  std::size_t writtenBytes_ = 0;
+  std::string output_;
+  std::string errors_;
+};
+
+}  // namespace tilecert::targets

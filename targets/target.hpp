@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "spec/legality/profile.hpp"
+#include "spec/program/program.hpp"
+
+namespace tilecert::targets {
+
+struct Segment {
+  std::int64_t offsetBytes = 0;
+  std::int64_t sizeBytes = 0;
+};
+
+/// A buffer of global memory. Only its segments hold data, so a huge stride costs nothing.
+struct BufferData {
+  std::int64_t sizeBytes = 0;
+  std::vector<Segment> segments;
+  /// The contents of the segments, one after another.
+  std::vector<std::uint8_t> bytes;
+
+  /// Copies the segments to their places in `memory`, which has `sizeBytes`.
+  void scatter(std::span<std::uint8_t> memory) const;
+  /// Appends what `memory` holds in the segments.
+  void gather(std::span<const std::uint8_t> memory, std::vector<std::uint8_t>& out) const;
+};
+
+using Argument = std::variant<BufferData, spec::Scalar>;
+
+/// The arguments of one run, in order.
+using DataSet = std::vector<Argument>;
+
+/// The bytes in all segments of all buffers: the size of a run's result.
+std::size_t resultBytes(const DataSet& data);
+
+/// One program, and the data to run it on.
+struct Job {
+  const spec::Profile* profile = nullptr;
+  spec::Module program;
+  std::vector<DataSet> dataSets;
+  /// It breaks a rule, so running it could hang a device.
+  bool illegal = false;
+};
+
+enum class Status : std::uint8_t { Done, Refused, Unsupported, Crashed, TimedOut, NotRun };
+
+struct Outcome {
+  Status status = Status::Done;
+  std::string message{};
+  /// When done: every segment of every buffer after the run, in order.
+  std::vector<std::uint8_t> bytes{};
+};
+
+/// A back end under test. It runs in a child process, so nothing that it does can end the run.
+class Target {
+ public:
+  Target() = default;
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
+  virtual ~Target() = default;
+
+  /// One outcome per data set of each job. Throws `InputError` if the target cannot start.
+  virtual std::vector<std::vector<Outcome>> run(std::span<const Job> jobs) = 0;
+};
+
+}  // namespace tilecert::targets

@@ -1,0 +1,154 @@
+#include "targets/target_file.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <toml++/toml.h>
+
+#include <set>
+
+#include "spec/core/text.hpp"
+
+namespace tilecert::targets {
+namespace {
+
+/// One table of the file. It remembers which keys were asked for, so that a misspelt one is caught.
+class Section {
+ public:
+  Section(const toml::table& table, std::string file) : table_(table), file_(std::move(file)) {}
+
+  [[noreturn]] void reject(std::string_view key, std::string_view cause) const {
+    const toml::node* node = table_.get(key);
+    const toml::source_position at =
+        node == nullptr ? toml::source_position{1, 1} : node->source().begin;
+    throw spec::InputError(fmt::format("{}:{}:{}", file_, at.line, at.column),
+                           fmt::format("'{}': {}", key, cause));
+  }
+
+  template <class Value>
+  std::optional<Value> value(std::string_view key, std::string_view expected) {
+    const toml::node* node = find(key);
+    if (node == nullptr) return std::nullopt;
+    const std::optional<Value> given =
+        std::is_same_v<Value, double> ? node->value<Value>() : node->value_exact<Value>();
+    if (!given) reject(key, fmt::format("expected {}", expected));
+    return given;
+  }
+
+  std::optional<std::string> text(std::string_view key) {
+    return value<std::string>(key, "a string in quotes");
+  }
+  bool flag(std::string_view key) { return value<bool>(key, "true or false").value_or(false); }
+
+  std::vector<std::string> texts(std::string_view key) {
+    const toml::node* node = find(key);
+    if (node == nullptr) return {};
+    if (!node->is_array() || !node->is_homogeneous(toml::node_type::string)) {
+      reject(key, R"(expected a list of one or more strings, such as ["a", "b"])");
+    }
+    std::vector<std::string> all;
+    for (const toml::node& item : *node->as_array()) all.push_back(item.as_string()->get());
+    return all;
+  }
+
+  template <class Enum>
+  [[nodiscard]] Enum keyword(std::string_view key, const std::string& word) const {
+    if (const auto found = spec::named<Enum>(spec::lowerCase(word))) return *found;
+    reject(key,
+           fmt::format("expected one of {}, found '{}'", fmt::join(namesOf(Enum{}), ", "), word));
+  }
+
+  std::optional<Section> section(std::string_view key) {
+    const toml::node* node = find(key);
+    if (node == nullptr) return std::nullopt;
+    if (!node->is_table()) reject(key, fmt::format("expected a table, [{}]", key));
+    return Section(*node->as_table(), file_);
+  }
+
+  void rejectOtherKeys() const {
+    for (const auto& [key, node] : table_) {
+      if (!asked_.contains(key.str()))
+        reject(key.str(), fmt::format("unknown key; expected one of {}", fmt::join(asked_, ", ")));
+    }
+  }
+
+ private:
+  const toml::node* find(std::string_view key) {
+    asked_.insert(key);
+    return table_.get(key);
+  }
+
+  const toml::table& table_;
+  std::string file_;
+  std::set<std::string_view> asked_;
+};
+
+void readSubset(Section& subset, const spec::Tables& tables, Description& target) {
+  for (const std::string& pattern : subset.texts("instructions")) {
+    const std::size_t before = target.instructions.size();
+    for (const spec::Instruction& instruction : tables.instructions()) {
+      const std::string wanted = spec::lowerCase(pattern);
+      if (instruction.family == wanted || spec::matchesGlob(wanted, instruction.mnemonic)) {
+        target.instructions.push_back(instruction.mnemonic);
+      }
+    }
+    if (target.instructions.size() == before)
+      subset.reject("instructions", fmt::format("'{}' names no instruction", pattern));
+  }
+  // No program can do without these.
+  if (!target.instructions.empty()) {
+    target.instructions.insert(target.instructions.end(),
+                               {"alloc_tile", "make_tensor_view", "partition_view"});
+  }
+  for (const std::string& word : subset.texts("types"))
+    target.types.push_back(subset.keyword<spec::DType>("types", word));
+  for (const std::string& word : subset.texts("locations")) {
+    target.locations.push_back(subset.keyword<spec::Location>("locations", word));
+  }
+  subset.rejectOtherKeys();
+}
+
+toml::table parseToml(const std::filesystem::path& path) {
+  try {
+    return toml::parse(spec::readTextFile(path));
+  } catch (const toml::parse_error& error) {
+    throw spec::InputError(fmt::format("{}:{}:{}", path.string(), error.source().begin.line,
+                                       error.source().begin.column),
+                           error.description());
+  }
+}
+
+}  // namespace
+
+Description readTargetFile(const std::filesystem::path& path, const spec::Tables& tables) {
+  const toml::table table = parseToml(path);
+  Section file(table, path.string());
+  Description target{
+      .name = file.text("name").value_or(""),
+      .version = file.text("version").value_or(""),
+      .summary = file.text("summary").value_or(""),
+      .source = path.string(),
+      .command = file.texts("command"),
+      .directory = std::filesystem::absolute(path).parent_path(),
+      .format = file.keyword<ProgramFormat>("format", file.text("format").value_or("json")),
+      .checksOperands = file.flag("checks_operands"),
+      .claimsAccuracy = file.flag("claims_accuracy")};
+  const std::string kind = spec::lowerCase(file.text("kind").value_or(""));
+  if (const auto seconds = file.value<double>("timeout_seconds", "a number")) {
+    const bool inRange = *seconds >= 0.001 && *seconds <= 86400;
+    if (!inRange) file.reject("timeout_seconds", "expected 0.001 to 86400");
+    target.timeout = std::chrono::milliseconds(static_cast<std::int64_t>(*seconds * 1000));
+  }
+  for (const std::string& name : file.texts("profiles")) {
+    const spec::Profile* profile = tables.findProfile(name);
+    if (profile == nullptr) file.reject("profiles", fmt::format("no profile is called '{}'", name));
+    target.profiles.push_back(profile->name);
+  }
+  if (auto subset = file.section("subset")) readSubset(*subset, tables, target);
+  file.rejectOtherKeys();
+  if (spec::trimmed(target.name).empty()) file.reject("name", "a target needs a name");
+  if (kind != "worker") file.reject("kind", R"(expected kind = "worker")");
+  if (target.command.empty()) file.reject("command", "a worker needs a command");
+  return target;
+}
+
+}  // namespace tilecert::targets

@@ -1,0 +1,101 @@
+#include <nlohmann/json.hpp>
+
+#include "targets/worker/protocol.hpp"
+
+namespace tilecert::targets {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using spec::OpKind;
+
+Json extentAsJson(std::int64_t extent) { return extent == spec::kUnknown ? Json() : Json(extent); }
+
+Json typeAsJson(const spec::Type& type, const spec::Profile& profile) {
+  Json json{{"kind", std::array{"scalar", "pointer", "view", "tile"}[type.index()]},
+            {"dtype", nameOf(dtypeOf(type))}};
+  if (const auto* written = std::get_if<spec::TileType>(&type)) {
+    const spec::TileType tile = profile.normalised(*written);
+    json.update({{"location", nameOf(tile.location)},
+                 {"rows", tile.capacity.rows},
+                 {"cols", tile.capacity.cols},
+                 {"valid_rows", extentAsJson(tile.valid.rows)},
+                 {"valid_cols", extentAsJson(tile.valid.cols)},
+                 {"layout", nameOf(tile.layout)},
+                 {"fractal", tile.fractalBytes},
+                 {"pad", nameOf(tile.pad)}});
+  }
+  return json;
+}
+
+std::vector<std::string_view> operandNames(const spec::Operation& operation) {
+  switch (operation.kind) {
+    case OpKind::AllocTile: return {"addr", "valid_rows", "valid_cols"};
+    case OpKind::Assign: return {"dst", "addr"};
+    case OpKind::SetValidShape: return {"dst", "valid_rows", "valid_cols"};
+    case OpKind::MakeView: return {"src", "shape", "strides"};
+    case OpKind::Partition: return {"src", "offsets", "sizes"};
+    default: break;
+  }
+  std::vector<std::string_view> names(operation.operands.size());
+  for (std::size_t index = 0; index < names.size(); ++index)
+    names[index] = operation.form->slots[index].name;
+  return names;
+}
+
+Json operandsAsJson(const spec::Operation& operation, const spec::Function& function) {
+  const std::vector<std::string_view> names = operandNames(operation);
+  const bool hasLists = operation.kind == OpKind::MakeView || operation.kind == OpKind::Partition;
+  Json operands = Json::object();
+  for (std::size_t index = 0; index < operation.operands.size(); ++index) {
+    if (operation.operands[index] == spec::kNoValue) continue;
+    const std::string& value = function.values[operation.operands[index]].name;
+    if (hasLists && index > 0) {
+      operands[std::string(names[2 * index < operation.operands.size() ? 1 : 2])].push_back(value);
+    } else {
+      operands[std::string(names[index])] = value;
+    }
+  }
+  return operands;
+}
+
+Json operationAsJson(const spec::Operation& operation, const spec::Function& function,
+                     const spec::Profile& profile) {
+  Json json;
+  if (operation.kind == OpKind::Constant) {
+    json = {{"op", "constant"}, {"value", operation.literal.integer}};
+  } else if (operation.kind == OpKind::Sync) {
+    json = {{"op", operation.words[0]},
+            {"words", std::vector(operation.words.begin() + 1, operation.words.end())}};
+  } else {
+    json = {{"op", operation.form->instruction->mnemonic},
+            {"operands", operandsAsJson(operation, function)},
+            {"modes", Json::object()}};
+    for (std::size_t index = 0; index < operation.form->modes.size(); ++index) {
+      const spec::Mode& mode = *operation.form->modes[index];
+      if (const auto given = operation.modes[index]) json["modes"][mode.name] = mode.values[*given];
+    }
+    if (!operation.words.empty()) json["modes"]["layout"] = operation.words[0];
+  }
+  if (!operation.results.empty()) {
+    json["result"] = function.values[operation.results[0]].name;
+    json["type"] = typeAsJson(function.typeOf(operation.results[0]), profile);
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string programAsJson(const spec::Function& function, const spec::Profile& profile) {
+  Json json{{"arguments", Json::array()}, {"operations", Json::array()}};
+  for (const spec::ValueId argument : function.body.arguments) {
+    json["arguments"].push_back({{"name", function.values[argument].name},
+                                 {"type", typeAsJson(function.typeOf(argument), profile)}});
+  }
+  for (const spec::Operation& operation : function.body.operations) {
+    if (operation.kind != OpKind::Return)
+      json["operations"].push_back(operationAsJson(operation, function, profile));
+  }
+  return json.dump();
+}
+
+}  // namespace tilecert::targets
