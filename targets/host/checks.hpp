@@ -1,0 +1,73 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "targets/host/call.hpp"
+
+/// The means of checking operands. Host refuses what the manual forbids, and also some of what the
+/// manual leaves in doubt.
+namespace tilecert::targets::host {
+
+class TypeSet {
+ public:
+  constexpr TypeSet() = default;
+  constexpr TypeSet(std::initializer_list<DType> types) {
+    for (const DType type : types) bits_ |= 1U << static_cast<unsigned>(type);
+  }
+
+  constexpr TypeSet operator|(TypeSet other) const {
+    other.bits_ |= bits_;
+    return other;
+  }
+  [[nodiscard]] constexpr bool has(DType type) const { return (bits_ & TypeSet{type}.bits_) != 0; }
+
+ private:
+  unsigned bits_ = 0;
+};
+
+inline constexpr TypeSet kF32{DType::F32};
+inline constexpr TypeSet kBf16{DType::BF16};
+inline constexpr TypeSet kI32{DType::I32};
+inline constexpr TypeSet kIeeeFloats{DType::F32, DType::F16};
+inline constexpr TypeSet kFloats = kIeeeFloats | kBf16;
+inline constexpr TypeSet kInts8{DType::I8, DType::UI8};
+inline constexpr TypeSet kInts16{DType::I16, DType::UI16};
+inline constexpr TypeSet kInts32{DType::I32, DType::UI32};
+inline constexpr TypeSet kInts64{DType::I64, DType::UI64};
+inline constexpr TypeSet kInts16To32 = kInts16 | kInts32;
+inline constexpr TypeSet kInts16To64 = kInts16To32 | kInts64;
+inline constexpr TypeSet kInts8To32 = kInts8 | kInts16To32;
+inline constexpr TypeSet kUpTo32Bits = kFloats | kInts8To32;
+inline constexpr TypeSet kAnyType = kUpTo32Bits | kInts64;
+/// The four types on which both devices do most arithmetic.
+inline constexpr TypeSet kBasicTypes{DType::F32, DType::F16, DType::I16, DType::I32};
+
+enum class Device : std::uint8_t { A2A3, A5 };
+
+/// Notes the first requirement that a call fails on one device. It does not throw, since the cpu
+/// profile then goes on to ask the other device.
+class Checker {
+ public:
+  explicit Checker(Device device) : device_(device) {}
+
+  [[nodiscard]] bool onA2A3() const { return device_ == Device::A2A3; }
+  [[nodiscard]] bool onA5() const { return device_ == Device::A5; }
+  /// Null if all is well.
+  [[nodiscard]] const char* complaint() const { return complaint_; }
+
+  void require(bool condition, const char* complaint) {
+    if (!condition && complaint_ == nullptr) complaint_ = complaint;
+  }
+
+ private:
+  Device device_;
+  const char* complaint_ = nullptr;
+};
+
+// Requirements that several families share. None of them looks at scratch.
+void requireVecTiles(const Call& call, Checker& checker);
+void requireSameType(const Call& call, Checker& checker);
+void requireSameValidRegion(const Call& call, Checker& checker);
+void requireRowMajor(const Call& call, Checker& checker);
+
+}  // namespace tilecert::targets::host

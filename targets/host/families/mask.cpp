@@ -1,0 +1,128 @@
+// Comparisons, which make masks, and selections, which read them. Bit j % 8 of byte j / 8 of a
+// mask's row stands for column j.
+#include <functional>
+
+#include "targets/host/instruction.hpp"
+#include "targets/host/matrix.hpp"
+
+namespace tilecert::targets::host {
+namespace {
+
+void checkComparison(const Call& call, Checker& checker) {
+  requireVecTiles(call, checker);
+  requireRowMajor(call, checker);
+  checker.require(call.sources.back()->type.dtype == call.src().type.dtype,
+                  "the sources differ in element type");
+}
+
+void checkComparisonByRows(const Call& call, Checker& checker) {
+  checkComparison(call, checker);
+  checker.require(call.dst->valid.rows == call.src().valid.rows,
+                  "the mask and the source differ in valid rows");
+}
+
+void checkTileComparison(const Call& call, Checker& checker) {
+  if (checker.onA5()) return checkComparison(call, checker);
+  checkComparisonByRows(call, checker);
+  checker.require(call.src(0).valid == call.src(1).valid, "the sources differ in valid region");
+}
+
+void checkSelection(const Call& call, Checker& checker) {
+  requireVecTiles(call, checker);
+  requireSameType(call, checker);
+  requireRowMajor(call, checker);
+  if (call.scalar != nullptr) requireSameValidRegion(call, checker);
+}
+
+Grid bytesOfMask(const Tile& mask) {
+  return Grid::rowMajor(mask.bytes, DType::UI8, {mask.rows(), mask.rowBytes()});
+}
+
+Extent packed(Extent extent) { return {extent.rows, spec::ceilDiv(extent.cols, 8)}; }
+
+/// Calls `visit(element, byte, bit)` for each element of `extent`, with indices into its lanes and
+/// those of its packed mask.
+template <class Visit>
+void forEachBit(Extent extent, const Visit& visit) {
+  const std::int64_t rowBytes = packed(extent).cols;
+  for (std::int64_t row = 0; row < extent.rows; ++row) {
+    for (std::int64_t col = 0; col < extent.cols; ++col)
+      visit(row * extent.cols + col, row * rowBytes + col / 8, col % 8);
+  }
+}
+
+/// One where the comparison holds, and zero elsewhere.
+Matrix compared(Comparison comparison, Matrix a, const Matrix& b) {
+  switch (comparison) {
+    case Comparison::Eq: return combined(std::equal_to(), std::move(a), b);
+    case Comparison::Ne: return combined(std::not_equal_to(), std::move(a), b);
+    case Comparison::Lt: return combined(std::less(), std::move(a), b);
+    case Comparison::Le: return combined(std::less_equal(), std::move(a), b);
+    case Comparison::Gt: return combined(std::greater(), std::move(a), b);
+    default: return combined(std::greater_equal(), std::move(a), b);
+  }
+}
+
+void compareWith(const Call& call, const Matrix& other) {
+  const Extent extent = other.extent;
+  const Matrix truths = compared(call.comparison, read(call.src().grid(), extent), other);
+  Matrix mask = Matrix::zeros(DType::UI8, packed(extent));
+  std::vector<std::int64_t>& bytes = mask.as<std::int64_t>();
+  std::visit(
+      [&](const auto& lanes) {
+        forEachBit(extent, [&](std::int64_t element, std::int64_t byte, std::int64_t bit) {
+          bytes[byte] |= static_cast<std::int64_t>(lanes[element]) << bit;
+        });
+      },
+      truths.lanes);
+  write(bytesOfMask(*call.dst), mask);
+}
+
+void compareTiles(const Call& call) {
+  compareWith(call, read(call.src(1).grid(), call.src().valid));
+}
+
+/// The scalar may come as the first element of a tile.
+void compareWithScalar(const Call& call) {
+  const Extent extent = call.src().valid;
+  if (call.scalar != nullptr)
+    return compareWith(call, Matrix::filled(call.src().type.dtype, extent, *call.scalar));
+  const Grid first = call.src(1).grid().repeatingColumns(1, extent.cols);
+  compareWith(call, read(first.repeatingFirstRow(extent.rows), extent));
+}
+
+/// Works on bits, so that a NaN keeps its payload.
+void select(const Call& call) {
+  const Extent extent = call.dst->valid;
+  const Grid dst = call.dst->grid().asBits();
+  const auto scalarBits = [&] {
+    return Scalar{.integer = static_cast<std::int64_t>(encode(*call.scalar, call.dst->type.dtype))};
+  };
+  const Matrix mask = read(bytesOfMask(*call.mask), packed(extent));
+  const std::vector<std::int64_t>& bytes = mask.as<std::int64_t>();
+  const Matrix whereSet = read(call.src().grid().asBits(), extent);
+  Matrix result = call.scalar != nullptr ? Matrix::filled(dst.dtype, extent, scalarBits())
+                                         : read(call.src(1).grid().asBits(), extent);
+  std::visit(
+      [&]<class Lane>(std::vector<Lane>& lanes) {
+        const std::vector<Lane>& chosen = whereSet.as<Lane>();
+        forEachBit(extent, [&](std::int64_t element, std::int64_t byte, std::int64_t bit) {
+          if ((bytes[byte] >> bit & 1) != 0) lanes[element] = chosen[element];
+        });
+      },
+      result.lanes);
+  write(dst, result);
+}
+
+constexpr auto kInstructions = std::to_array<Instruction>({
+    {"tcmp", {kIeeeFloats | kI32, kAnyType}, checkTileComparison, compareTiles},
+    {"tcmps", {kBasicTypes | kInts16, kAnyType}, checkComparisonByRows, compareWithScalar},
+    {"tsel", {kFloats | kInts16To32, kAnyType}, checkSelection, select},
+    {"tsels", {kFloats | kInts16To32, kIeeeFloats | kInts8To32 | kInts64}, checkSelection, select},
+});
+
+}  // namespace
+
+Family maskFamily() { return kInstructions; }
+
+}  // namespace tilecert::targets::host

@@ -1,0 +1,116 @@
+// Transfers between global memory and tiles.
+#include "targets/host/families/transfer.hpp"
+#include "targets/host/instruction.hpp"
+
+namespace tilecert::targets::host {
+namespace {
+
+void requireMatchingShape(const View& view, const Tile& tile, Checker& checker) {
+  checker.require(view.extent(view.layoutBeside(tile)) == tile.valid,
+                  "the view and the tile's valid region differ in shape");
+  checker.require(checker.onA5() || !tile.isEmpty(), "the valid region is empty");
+}
+
+void requireMatchingElements(const View& view, const Tile& tile, Checker& checker) {
+  checker.require(bytesOf(view.dtype) == tile.elementBytes(),
+                  "the view and the tile differ in element size");
+}
+
+void requireUnboxedIfWide(const Tile& tile, Checker& checker) {
+  checker.require(checker.onA5() || tile.elementBytes() < 8 || !isBoxed(tile.type.layout),
+                  "64-bit elements cannot be boxed");
+}
+
+void requireStandardBoxes(const View& view, Checker& checker) {
+  checker.require(view.shape[3] == 16 && view.shape[4] == kBlockBytes / bytesOf(view.dtype),
+                  "the view's boxes are not 16 rows of 32 bytes");
+}
+
+/// A load into Mat may cut an unboxed view into boxes.
+void requireBoxingLoad(const View& view, const Tile& tile, Checker& checker) {
+  const Layout from = view.layoutBeside(tile);
+  const Layout to = tile.type.layout;
+  const bool offered = from == Layout::DN ? to == Layout::ZN || (to == Layout::NZ && checker.onA5())
+                                          : from == Layout::ND && to == Layout::NZ;
+  checker.require(offered && tile.isIn(Location::Mat), "no load goes between these layouts");
+  checker.require(view.shape[0] == 1 && view.shape[1] == 1 && view.shape[2] == 1,
+                  "only a two-dimensional view can be cut into boxes");
+  checker.require(tile.type.fractalBytes == 512, "a load makes only 512-byte boxes");
+}
+
+void checkLoad(const Call& call, Checker& checker) {
+  const View& view = *call.view;
+  const Tile& tile = *call.dst;
+  const Layout layout = view.layoutBeside(tile);
+  checker.require(tile.isIn(Location::Vec) || tile.isIn(Location::Mat),
+                  "the destination is neither a Vec nor a Mat tile");
+  requireMatchingElements(view, tile, checker);
+  requireMatchingShape(view, tile, checker);
+  requireUnboxedIfWide(tile, checker);
+  if (layout != tile.type.layout) requireBoxingLoad(view, tile, checker);
+  if (layout == Layout::NZ) requireStandardBoxes(view, checker);
+  if (checker.onA2A3()) {
+    checker.require(!tile.isIn(Location::Vec) || tile.rows() <= 4095, "the tile has too many rows");
+  } else if (tile.elementBytes() == 8) {
+    checker.require(tile.type.pad == spec::Pad::Null || tile.type.pad == spec::Pad::Zero,
+                    "64-bit elements have no pad value but zero");
+  }
+}
+
+void checkStore(const Call& call, Checker& checker) {
+  const View& view = *call.view;
+  const Tile& tile = call.src();
+  const Layout layout = view.layoutBeside(tile);
+  requireMatchingShape(view, tile, checker);
+  requireUnboxedIfWide(tile, checker);
+  checker.require(!call.atomicAdd || (kBasicTypes | kBf16 | TypeSet{DType::I8}).has(view.dtype),
+                  "there is no atomic add of this type");
+  if (tile.isIn(Location::Acc)) {
+    checker.require(layout != Layout::DN, "an accumulator cannot be stored to a DN view");
+    requireAccumulatorTypes(tile.type.dtype, view.dtype, checker);
+    return;
+  }
+  checker.require(tile.isIn(Location::Vec) || (tile.isIn(Location::Mat) && checker.onA2A3()),
+                  "the profile cannot store from this location");
+  requireMatchingElements(view, tile, checker);
+  checker.require(layout == tile.type.layout || tile.rows() == 1 || tile.cols() == 1,
+                  "the view and the tile differ in layout");
+  if (layout == Layout::NZ && checker.onA2A3()) requireStandardBoxes(view, checker);
+}
+
+/// Any operands will do for a hint.
+void checkPrefetch(const Call& /*call*/, Checker& /*checker*/) {}
+
+void load(const Call& call) {
+  const Tile& tile = *call.dst;
+  copy(tile.grid(), call.view->grid(call.view->layoutBeside(tile)), tile.valid);
+}
+
+void prefetch(const Call& call) {
+  const View& view = *call.view;
+  const Tile& tile = *call.dst;
+  if (call.profile == Profile::Cpu && view.dtype == tile.type.dtype &&
+      view.extent(view.layoutBeside(tile)) == tile.valid) {
+    load(call);
+  }
+}
+
+void store(const Call& call) {
+  const Tile& tile = call.src();
+  Grid from = tile.grid();
+  // Only an accumulator is converted; other tiles leave as the bits that they are.
+  if (!tile.isIn(Location::Acc)) from.dtype = call.view->dtype;
+  transfer(call, call.view->grid(call.view->layoutBeside(tile)), from, tile.valid);
+}
+
+constexpr auto kInstructions = std::to_array<Instruction>({
+    {"tload", {kAnyType}, checkLoad, load},
+    {"tstore", {kAnyType}, checkStore, store},
+    {"tprefetch", {kAnyType}, checkPrefetch, prefetch},
+});
+
+}  // namespace
+
+Family memoryFamily() { return kInstructions; }
+
+}  // namespace tilecert::targets::host

@@ -1,0 +1,184 @@
+// Loading turns each operation into a step that already knows its operands; a run takes the steps.
+#include "targets/host/host.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+
+#include "targets/host/descriptors.hpp"
+#include "targets/host/instruction.hpp"
+
+namespace tilecert::targets::host {
+namespace {
+
+using spec::kNoValue;
+using spec::Operation;
+using spec::OpKind;
+using spec::ValueId;
+
+Profile profileNamed(std::string_view name) {
+  if (name == "a2a3") return Profile::A2A3;
+  if (name == "a5") return Profile::A5;
+  if (name == "cpu") return Profile::Cpu;
+  throw Unsupported("host does not know the profile " + std::string(name));
+}
+
+Value blankValueOf(const spec::Type& type) {
+  if (const auto* tile = std::get_if<spec::TileType>(&type)) return Tile{*tile};
+  if (const auto* view = std::get_if<spec::ViewType>(&type)) return View{.dtype = view->dtype};
+  if (std::holds_alternative<spec::PointerType>(type)) return Buffer{};
+  return Scalar{};
+}
+
+class HostBackend final : public Backend {
+ public:
+  void load(const spec::Function& function, std::string_view profile) override {
+    steps_.clear();
+    values_.clear();
+    parameters_ = function.body.arguments;
+    for (const spec::ValueInfo& value : function.values)
+      values_.push_back(blankValueOf(value.type));
+    profile_ = profileNamed(profile);
+    for (const Operation& operation : function.body.operations) addStep(operation);
+  }
+
+  void run(std::span<const RunArgument> arguments) override {
+    if (arguments.size() != parameters_.size())
+      throw Refusal("the function takes another number of arguments");
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      std::visit([&](const auto& argument) { pass(argument, parameters_[index]); },
+                 arguments[index]);
+    }
+    for (const auto& step : steps_) step();
+  }
+
+ private:
+  template <class Kind>
+  void pass(const Kind& argument, ValueId parameter) {
+    Kind* const value = std::get_if<Kind>(&values_[parameter]);
+    if (value == nullptr) throw Refusal("an argument is not of its parameter's kind");
+    *value = argument;
+  }
+
+  void addStep(const Operation& operation) {
+    switch (operation.kind) {
+      case OpKind::Constant: values_[operation.results[0]] = operation.literal; return;
+      case OpKind::Instruction: return addInstruction(operation);
+      case OpKind::AllocTile: return addAllocTile(operation);
+      case OpKind::Assign: return addStep<&HostBackend::assign>(operation);
+      case OpKind::SetValidShape: return addStep<&HostBackend::changeValidShape>(operation);
+      case OpKind::Reshape: return addStep<&HostBackend::alias>(operation);
+      case OpKind::MakeView: return addMakeView(operation);
+      case OpKind::Partition: return addStep<&HostBackend::partition>(operation);
+      case OpKind::Sync:  // steps run in order, so there is nothing to wait for
+      case OpKind::Return: return;
+      default: throw Unsupported("host runs only straight-line programs without scalar arithmetic");
+    }
+  }
+
+  template <auto kAction>
+  void addStep(const Operation& operation) {
+    steps_.emplace_back([this, &operation] { (this->*kAction)(operation); });
+  }
+
+  void addInstruction(const Operation& operation) {
+    const Instruction& instruction = instructionNamed(operation.form->instruction->mnemonic);
+    if (!operation.form->modelled)
+      throw Unsupported("host does not implement this form of " +
+                        std::string(instruction.mnemonic));
+    steps_.emplace_back(
+        [&instruction, call = bindCall(operation, values_, profile_)] { instruction.run(call); });
+  }
+
+  void addAllocTile(const Operation& operation) {
+    steps_.emplace_back([this, &operation, ownBytes = std::vector<std::uint8_t>()]() mutable {
+      const std::vector<ValueId>& operands = operation.operands;
+      Tile& tile = tileAt(operation.results[0]);
+      const Extent valid{operands[1] == kNoValue ? tile.type.valid.rows : integerAt(operands[1]),
+                         operands[2] == kNoValue ? tile.type.valid.cols : integerAt(operands[2])};
+      tile = declareTile(tile.type, valid, profile_);
+      if (operands[0] != kNoValue) return memory_.place(tile, integerAt(operands[0]), profile_);
+      ownBytes.resize(tile.sizeBytes());
+      tile.bytes = ownBytes.data();
+    });
+  }
+
+  void addMakeView(const Operation& operation) {
+    View& view = viewAt(operation.results[0]);
+    if (!operation.words.empty()) view.namedLayout = spec::named<Layout>(operation.words[0]);
+    steps_.emplace_back([this, &operation, &view] {
+      view.buffer = std::get<Buffer>(values_[operation.operands[0]]);
+      view.shape = shapeAt(operation, 0);
+      view.strideElements = listAt(operation, 1, 0);
+    });
+  }
+
+  void partition(const Operation& operation) {
+    View& window = viewAt(operation.results[0]);
+    window = viewAt(operation.operands[0]);
+    const spec::Dimensions offsets = listAt(operation, 0, 0);
+    for (std::size_t dimension = 0; dimension < spec::kViewRank; ++dimension) {
+      window.offsetElements = spec::plus(
+          window.offsetElements, spec::times(offsets[dimension], window.strideElements[dimension]));
+    }
+    window.shape = shapeAt(operation, 1);
+  }
+
+  void assign(const Operation& operation) {
+    Tile& tile = tileAt(operation.operands[0]);
+    memory_.place(tile, integerAt(operation.operands[1]), profile_);
+    if (!operation.results.empty()) tileAt(operation.results[0]) = tile;
+  }
+
+  void changeValidShape(const Operation& operation) {
+    const std::vector<ValueId>& operands = operation.operands;
+    setValidShape(tileAt(operands[0]), {integerAt(operands[1]), integerAt(operands[2])});
+  }
+
+  void alias(const Operation& operation) {
+    const bool declares = !operation.results.empty();
+    Tile& dst = tileAt(declares ? operation.results[0] : operation.operands[1]);
+    if (declares) {
+      const Extent stated = dst.type.valid;
+      dst = declareTile(dst.type,
+                        {stated.rows == spec::kUnknown ? dst.rows() : stated.rows,
+                         stated.cols == spec::kUnknown ? dst.cols() : stated.cols},
+                        profile_);
+    }
+    reshape(dst, tileAt(operation.operands[0]));
+  }
+
+  /// The first or second list of a view operation, led by `filler` up to five dimensions.
+  spec::Dimensions listAt(const Operation& operation, std::size_t list, std::int64_t filler) {
+    const std::size_t rank = operation.operands.size() / 2;
+    spec::Dimensions dimensions{filler, filler, filler, filler, filler};
+    for (std::size_t index = 0; index < rank; ++index) {
+      dimensions[spec::kViewRank - rank + index] =
+          integerAt(operation.operands[1 + list * rank + index]);
+    }
+    return dimensions;
+  }
+
+  spec::Dimensions shapeAt(const Operation& operation, std::size_t list) {
+    const spec::Dimensions shape = listAt(operation, list, 1);
+    if (std::ranges::min(shape) < 0) throw Refusal("a view has a negative extent");
+    return shape;
+  }
+
+  Tile& tileAt(ValueId id) { return std::get<Tile>(values_[id]); }
+  View& viewAt(ValueId id) { return std::get<View>(values_[id]); }
+  std::int64_t integerAt(ValueId id) { return std::get<Scalar>(values_[id]).integer; }
+
+  Profile profile_ = Profile::Cpu;
+  OnChipMemory memory_;
+  std::vector<ValueId> parameters_;
+  /// Steps point into these, so between loads none moves or changes its kind.
+  std::vector<Value> values_;
+  std::vector<std::function<void()>> steps_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeBackend() { return std::make_unique<HostBackend>(); }
+
+}  // namespace tilecert::targets::host

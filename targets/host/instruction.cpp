@@ -1,0 +1,45 @@
+#include "targets/host/instruction.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "targets/worker/backend.hpp"
+
+namespace tilecert::targets::host {
+namespace {
+
+const char* complaintOf(Device device, const Instruction& instruction, const Call& call) {
+  const Types& types = instruction.types;
+  const DType dtype = (call.sources.empty() ? *call.dst : call.src()).type.dtype;
+  Checker checker(device);
+  checker.require((checker.onA5() ? types.a5 : types.a2a3).has(dtype) ||
+                      (call.profile == Profile::Cpu && types.cpuOnly.has(dtype)),
+                  "the profile does not offer it for this element type");
+  checker.require(call.scalar == nullptr || isFloat(call.scalar->dtype) == isFloat(dtype),
+                  "one of the scalar and the tile is a float and the other an integer");
+  instruction.check(call, checker);
+  return checker.complaint();
+}
+
+}  // namespace
+
+void Instruction::run(const Call& call) const {
+  const char* complaint =
+      complaintOf(call.profile == Profile::A2A3 ? Device::A2A3 : Device::A5, *this, call);
+  if (complaint != nullptr &&
+      (call.profile != Profile::Cpu || complaintOf(Device::A2A3, *this, call) != nullptr)) {
+    throw Refusal(std::string(mnemonic) + ": " + complaint);
+  }
+  execute(call);
+}
+
+const Instruction& instructionNamed(std::string_view mnemonic) {
+  for (const Family family : {memoryFamily(), layoutFamily(), matmulFamily(), elementwiseFamily(),
+                              maskFamily(), convertFamily(), expandFamily(), reduceFamily()}) {
+    const auto match = std::ranges::find(family, mnemonic, &Instruction::mnemonic);
+    if (match != family.end()) return *match;
+  }
+  throw Unsupported("host does not implement " + std::string(mnemonic));
+}
+
+}  // namespace tilecert::targets::host

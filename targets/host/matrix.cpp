@@ -1,0 +1,113 @@
+#include "targets/host/matrix.hpp"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <type_traits>
+
+namespace tilecert::targets::host {
+namespace {
+
+/// The upper half of a `float`. GCC 12 has no arithmetic type for it.
+class BrainFloat {
+ public:
+  BrainFloat() = default;
+  explicit BrainFloat(float value) {
+    const auto word = std::bit_cast<std::uint32_t>(value);
+    const std::uint32_t upper = word >> 16;
+    // The carry rounds to nearest even, but would turn some NaNs into other values.
+    bits_ = std::isnan(value) ? upper | 0x40U : (word + 0x7fffU + (upper & 1U)) >> 16;
+  }
+  explicit operator float() const { return std::bit_cast<float>(std::uint32_t{bits_} << 16); }
+
+ private:
+  std::uint16_t bits_;
+};
+
+/// Calls `visit` with a value of the C++ type that stores `dtype`, and one of its lane type.
+template <class Visit>
+void withTypesOf(DType dtype, const Visit& visit) {
+  switch (dtype) {
+    case DType::F32: return visit(float{}, float{});
+    case DType::F16: return visit(_Float16{}, float{});
+    case DType::BF16: return visit(BrainFloat{}, float{});
+    case DType::I8: return visit(std::int8_t{}, std::int64_t{});
+    case DType::UI8: return visit(std::uint8_t{}, std::int64_t{});
+    case DType::I16: return visit(std::int16_t{}, std::int64_t{});
+    case DType::UI16: return visit(std::uint16_t{}, std::int64_t{});
+    case DType::I32: return visit(std::int32_t{}, std::int64_t{});
+    case DType::UI32: return visit(std::uint32_t{}, std::int64_t{});
+    case DType::UI64: return visit(std::uint64_t{}, std::uint64_t{});
+    default: return visit(std::int64_t{}, std::int64_t{});
+  }
+}
+
+template <class Stored>
+Grid gridOf(std::vector<Stored>& elements, DType dtype, Extent extent) {
+  return Grid::rowMajor(reinterpret_cast<std::uint8_t*>(elements.data()), dtype, extent);
+}
+
+template <class To, class From>
+std::vector<To> castEach(const std::vector<From>& from) {
+  std::vector<To> to(from.size());
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): an i8 is a number, and its sign must extend.
+  for (std::size_t index = 0; index < to.size(); ++index) to[index] = static_cast<To>(from[index]);
+  return to;
+}
+
+template <class Stored>
+Stored storedValueOf(const spec::Scalar& scalar) {
+  if constexpr (std::is_integral_v<Stored>) {
+    return static_cast<Stored>(scalar.integer);
+  } else {
+    return static_cast<Stored>(static_cast<float>(scalar.real));
+  }
+}
+
+}  // namespace
+
+Matrix Matrix::zeros(DType dtype, Extent extent) { return filled(dtype, extent, {}); }
+
+Matrix Matrix::filled(DType dtype, Extent extent, const spec::Scalar& scalar) {
+  Matrix matrix{dtype, extent, {}};
+  withTypesOf(dtype, [&]<class Stored, class Lane>(Stored, Lane) {
+    matrix.lanes = std::vector<Lane>(extent.rows * extent.cols,
+                                     static_cast<Lane>(storedValueOf<Stored>(scalar)));
+  });
+  return matrix;
+}
+
+Matrix read(const Grid& grid, Extent extent) {
+  Matrix matrix{grid.dtype, extent, {}};
+  withTypesOf(grid.dtype, [&]<class Stored, class Lane>(Stored, Lane) {
+    std::vector<Stored> elements(extent.rows * extent.cols);
+    copy(gridOf(elements, grid.dtype, extent), grid, extent);
+    matrix.lanes = castEach<Lane>(elements);
+  });
+  return matrix;
+}
+
+void write(const Grid& grid, const Matrix& matrix) {
+  withTypesOf(grid.dtype, [&]<class Stored, class Lane>(Stored, Lane) {
+    std::vector<Stored> elements = castEach<Stored>(matrix.as<Lane>());
+    copy(grid, gridOf(elements, grid.dtype, matrix.extent), matrix.extent);
+  });
+}
+
+Matrix rounded(Matrix matrix) {
+  withTypesOf(matrix.dtype, [&]<class Stored, class Lane>(Stored, Lane) {
+    matrix.lanes = castEach<Lane>(castEach<Stored>(matrix.as<Lane>()));
+  });
+  return matrix;
+}
+
+std::uint64_t encode(const spec::Scalar& scalar, DType dtype) {
+  std::uint64_t bits = 0;
+  withTypesOf(dtype, [&]<class Stored, class Lane>(Stored, Lane) {
+    const auto element = storedValueOf<Stored>(scalar);
+    std::memcpy(&bits, &element, sizeof element);
+  });
+  return bits;
+}
+
+}  // namespace tilecert::targets::host
