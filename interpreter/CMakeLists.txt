@@ -1,0 +1,1 @@
+tilecert_room(interpreter USES tilecert_spec TESTS_USE tilecert_dependency_mpfr)

@@ -1,0 +1,93 @@
+#include "interpreter/drivers/convert.hpp"
+
+#include <cmath>
+
+#include "interpreter/numbers/integer.hpp"
+
+namespace tilecert::interpreter {
+namespace {
+
+struct Converted {
+  std::uint64_t bits;
+  /// False where a target may give anything.
+  bool specified = true;
+};
+
+Converted toInteger(__int128_t value, const Conversion& how, bool wrapIsSpecified) {
+  const IntegerRange range = rangeOf(how.to);
+  if (how.saturates)
+    return {static_cast<std::uint64_t>(std::clamp(value, range.lowest, range.highest))};
+  return {static_cast<std::uint64_t>(value), wrapIsSpecified || range.holds(value)};
+}
+
+Converted fromReal(double value, const Conversion& how) {
+  if (isFloat(how.to)) {
+    if (how.roundsToIntegral) value = roundToIntegral(value, how.rounding);
+    const double limit = formatOf(how.to).maxFinite;
+    const bool narrows = how.saturates && isFloat(how.from) && limit < formatOf(how.from).maxFinite;
+    if (narrows && std::isfinite(value)) value = std::clamp(value, -limit, limit);
+    return {bitsOfReal(how.to, value, how.rounding), !narrows || !std::isnan(value)};
+  }
+  if (std::isnan(value)) return {0, false};
+  const double whole = std::clamp(roundToIntegral(value, how.rounding), -0x1p100, 0x1p100);
+  return toInteger(static_cast<__int128_t>(whole), how,
+                   how.wrapsFloats && std::abs(whole) < 0x1p31);
+}
+
+Converted fromBits(std::uint64_t bits, const Conversion& how) {
+  if (isFloat(how.from)) return fromReal(realOfBits(how.from, bits), how);
+  const __int128_t value = Integer::ofBits(how.from, bits).value;
+  if (isFloat(how.to)) return fromReal(wideRealOf(value), how);
+  const bool narrows = bytesOf(how.to) < bytesOf(how.from);
+  // A device has no saturation control for a widening, so a negative value has no sure result.
+  return {toInteger(value, how, true).bits, narrows || rangeOf(how.to).holds(value)};
+}
+
+std::vector<Conversion> variantsOf(const Conversion& how) {
+  std::vector<Conversion> variants{how};
+  if (how.roundingIsOpen && (!isFloat(how.to) || how.roundsToIntegral)) {
+    variants.push_back(how);
+    variants.back().rounding = Rounding::TowardZero;
+  }
+  // Erratum float-overflow: only an explicit OFF settles what a float overflows to.
+  if (how.saturationIsOpen || (isFloat(how.to) && how.saturates)) {
+    for (std::size_t index = variants.size(); index-- > 0;) {
+      variants.push_back(variants[index]);
+      variants.back().saturates = !how.saturates;
+    }
+  }
+  return variants;
+}
+
+Allowance allowanceOf(std::uint64_t bits, const Conversion& how, bool mayFlush) {
+  const double value = Matrix::numberOfBits(how.from, bits);
+  Allowance allowance;
+  for (const Conversion& variant : variantsOf(how)) {
+    const Converted converted = fromBits(bits, variant);
+    if (!converted.specified) return Allowance::anything();
+    allowance.allow(Matrix::numberOfBits(how.to, converted.bits));
+    if (isFloat(how.to) && variant.saturates && std::isinf(value))
+      allowance.allow(std::copysign(formatOf(how.to).maxFinite, value));
+  }
+  if (how.roundingIsOpen && how.roundsToIntegral) allowance.allow(value);
+  const auto flushes = [&](DType type) { return mayFlush && isFloat(type) && isTiny(type, value); };
+  if (flushes(how.from) || flushes(how.to)) allowance.allowZeros();
+  return allowance;
+}
+
+}  // namespace
+
+Result convert(const Step& step, Matrix source, const Conversion& conversion) {
+  Result result{Matrix(conversion.to, source.extent)};
+  for (std::int64_t element = 0; element < source.size(); ++element) {
+    result.values.setBits(element, fromBits(source.bits(element), conversion).bits);
+    if (!source.allDefined()) result.values.setUndefined(element, source.undefinedBy(element));
+  }
+  result.latitude = [source = std::move(source), conversion,
+                     mayFlush = step.profile().mayFlushSubnormals](std::int64_t i, std::int64_t j) {
+    return allowanceOf(source.bits(source.index(i, j)), conversion, mayFlush);
+  };
+  return result;
+}
+
+}  // namespace tilecert::interpreter

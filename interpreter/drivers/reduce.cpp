@@ -1,0 +1,95 @@
+#include "interpreter/drivers/reduce.hpp"
+
+namespace tilecert::interpreter {
+namespace {
+
+/// The source with one line per column, so that all lines are folded side by side.
+Matrix readLines(Step& step, Each each) {
+  return each == Each::Row ? transposed(step.read("src")) : step.read("src");
+}
+
+std::vector<double> lineOf(const Matrix& lines, std::int64_t line) {
+  std::vector<double> numbers(lines.extent.rows);
+  for (std::int64_t n = 0; n < lines.extent.rows; ++n)
+    numbers[n] = lines.number(lines.index(n, line));
+  return numbers;
+}
+
+void foldReals(const Matrix& lines, const Kernel& kernel, Matrix& result) {
+  const std::vector<double> numbers = lines.numbers();
+  std::vector<double> totals(numbers.begin(), numbers.begin() + lines.extent.cols);
+  for (std::int64_t n = 1; n < lines.extent.rows; ++n) {
+    const double* next = &numbers[lines.index(n, 0)];
+    kernel.onReals({totals.data(), next, next}, totals);
+  }
+  result.setNumbers(totals);
+}
+
+void foldIntegers(const Matrix& lines, const Kernel& kernel, Matrix& result) {
+  for (std::int64_t line = 0; line < lines.extent.cols; ++line) {
+    std::uint64_t total = lines.bits(line);
+    for (std::int64_t n = 1; n < lines.extent.rows; ++n) {
+      const Integer next = Integer::ofBits(lines.dtype, lines.bits(lines.index(n, line)));
+      total = static_cast<std::uint64_t>(
+          kernel.onIntegers({Integer::ofBits(lines.dtype, total), next, next}).value);
+    }
+    result.setBits(line, total);
+  }
+}
+
+Result fold(const Step& step, const std::shared_ptr<const Matrix>& lines, Each each,
+            const Reduction& reduction) {
+  const std::int64_t count = lines->size() == 0 ? 0 : lines->extent.cols;
+  Result result{Matrix(lines->dtype, each == Each::Row ? Extent{count, 1} : Extent{1, count})};
+  if (count == 0) return result;
+  (isFloat(lines->dtype) ? foldReals : foldIntegers)(*lines, reduction.combine, result.values);
+  for (std::int64_t element = 0; !lines->allDefined() && element < lines->size(); ++element) {
+    result.values.setUndefined(element % count, lines->undefinedBy(element));
+  }
+  if (isFloat(lines->dtype)) {
+    result.latitude = [lines, allow = reduction.allow, values = result.values,
+                       rounding = step.stepRounding(lines->dtype)](std::int64_t i, std::int64_t j) {
+      return allow(lineOf(*lines, i + j), values.number(i + j), rounding);
+    };
+  }
+  return result;
+}
+
+}  // namespace
+
+Result reduce(Step& step, Each each, const Reduction& reduction) {
+  return fold(step, std::make_shared<const Matrix>(readLines(step, each)), each, reduction);
+}
+
+void reduceToIndex(Step& step, Each each, const Reduction& extreme) {
+  const auto lines = std::make_shared<const Matrix>(readLines(step, each));
+  Result best = fold(step, lines, each, extreme);
+  Result indices{Matrix(step.dtype("dst"), best.values.extent)};
+  for (std::int64_t line = 0; line < best.values.size(); ++line) {
+    const std::vector<double> numbers = lineOf(*lines, line);
+    const auto isBest = [wanted = best.values.number(line)](double x) {
+      return x == wanted || std::isnan(x);
+    };
+    indices.values.setBits(line, std::ranges::find_if(numbers, isBest) - numbers.begin());
+    indices.values.setUndefined(line, best.values.undefinedBy(line));
+  }
+  indices.latitude = [lines, values = best.values, mayFlush = step.profile().mayFlushSubnormals](
+                         std::int64_t i, std::int64_t j) {
+    const auto flushed = [&](double x) {
+      return mayFlush && isFloat(values.dtype) && isTiny(values.dtype, x) ? 0 : x;
+    };
+    const double wanted = values.number(i + j);
+    if (std::isnan(wanted)) return Allowance::anything();
+    Allowance ties;
+    double index = 0;
+    for (const double x : lineOf(*lines, i + j)) {
+      if (flushed(x) == flushed(wanted)) ties.allow(index);
+      ++index;
+    }
+    return ties;
+  };
+  step.write("dst", std::move(indices));
+  if (step.call().has("value")) step.write("value", std::move(best));
+}
+
+}  // namespace tilecert::interpreter

@@ -1,0 +1,66 @@
+#include "interpreter/execute.hpp"
+
+#include <unordered_map>
+
+#include "interpreter/instructions/families.hpp"
+#include "spec/legality/check.hpp"
+
+namespace tilecert::interpreter {
+namespace {
+
+using Function = void (*)(Step&);
+
+/// Null for an instruction that only describes a tile or a view.
+Function functionOf(const std::string& mnemonic) {
+  static const auto functions = [] {
+    std::unordered_map<std::string_view, Function> all;
+    for (const auto family :
+         {elementwiseInstructions, tileScalarInstructions, reduceInstructions, expandInstructions,
+          convertInstructions, memoryInstructions, layoutInstructions, matrixInstructions}) {
+      for (const Definition& definition : family())
+        all.emplace(definition.mnemonic, definition.run);
+    }
+    return all;
+  }();
+  const auto found = functions.find(mnemonic);
+  return found == functions.end() ? nullptr : found->second;
+}
+
+bool usesDisputedView(const spec::Call& call) {
+  return std::ranges::any_of(call.operands, [](const spec::Operand& operand) {
+    const auto* view = std::get_if<spec::View>(&operand);
+    return view != nullptr && view->overhang > 0;
+  });
+}
+
+void leaveUndefined(Step& step) {
+  for (const spec::Slot& slot : step.call().form->slots) {
+    if (slot.role == spec::Role::View) step.checkBounds(slot.name);
+    if (slot.isOutput && slot.role != spec::Role::View)
+      step.invalidate(slot.name, Reason::Disputed);
+    if (!slot.isOutput || slot.role != spec::Role::View) continue;
+    Matrix values = step.load(slot.name);
+    for (std::int64_t element = 0; element < values.size(); ++element)
+      values.setUndefined(element, step.origin(Reason::Disputed));
+    step.store(slot.name, {std::move(values)});
+  }
+}
+
+}  // namespace
+
+void execute(const spec::Call& call, spec::SourcePosition position, Machine& machine) {
+  const std::vector<spec::Violation> violations = check(call, machine.profile());
+  for (const spec::Violation& violation : violations) {
+    const spec::Diagnostic diagnostic = describe(violation, call, machine.profile(), position);
+    if (!violation.rule->disputed) throw spec::ProgramError(diagnostic);
+    machine.warn(diagnostic);
+  }
+  const Function function = functionOf(call.mnemonic());
+  if (function == nullptr) return;
+  Step step(call, position, machine);
+  if (!violations.empty() || usesDisputedView(call)) return leaveUndefined(step);
+  function(step);
+  if (machine.profile().usesScratch && call.has("tmp")) step.invalidate("tmp", Reason::Scratch);
+}
+
+}  // namespace tilecert::interpreter

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "interpreter/machine/machine.hpp"
+
+namespace tilecert::interpreter {
+
+/// Checks one call against the profile's rules, then carries it out. A disputed form earns a
+/// warning and an undefined result. Throws `ProgramError` if the call is illegal or faults.
+void execute(const spec::Call& call, spec::SourcePosition position, Machine& machine);
+
+}  // namespace tilecert::interpreter

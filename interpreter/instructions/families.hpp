@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "interpreter/machine/step.hpp"
+
+/// What each instruction does. The rules have been checked by the time that its function runs.
+namespace tilecert::interpreter {
+
+struct Definition {
+  std::string_view mnemonic;
+  void (*run)(Step& step);
+};
+
+std::vector<Definition> elementwiseInstructions();
+std::vector<Definition> tileScalarInstructions();
+std::vector<Definition> reduceInstructions();
+std::vector<Definition> expandInstructions();
+std::vector<Definition> convertInstructions();
+std::vector<Definition> memoryInstructions();
+std::vector<Definition> layoutInstructions();
+std::vector<Definition> matrixInstructions();
+
+}  // namespace tilecert::interpreter

@@ -1,0 +1,75 @@
+#include "interpreter/machine/machine.hpp"
+
+#include <fmt/core.h>
+
+namespace tilecert::interpreter {
+
+void Machine::reset() {
+  for (Storage& storage : placed_) storage.reset();
+  buffers.clear();
+  stores.clear();
+  warnings.clear();
+  warned_.clear();
+  causes_.clear();
+  originByCause_.clear();
+  latitudes_.clear();
+}
+
+Storage& Machine::storageOf(const spec::Tile& tile) {
+  if (!tile.ownBuffer) return placed_[static_cast<std::size_t>(tile.type.location)];
+  if (const auto slot = tile.ownBuffer->slot) return own_[*slot].storage;
+  // Taking over the storage of a dead tile keeps a loop's memory flat.
+  nextOwnSlot_ = own_.empty() ? 0 : (nextOwnSlot_ + 1) % own_.size();
+  for (int tried = 0; nextOwnSlot_ < own_.size() && !own_[nextOwnSlot_].owner.expired(); ++tried) {
+    nextOwnSlot_ = tried < 64 ? (nextOwnSlot_ + 1) % own_.size() : own_.size();
+  }
+  if (nextOwnSlot_ == own_.size()) own_.emplace_back();
+  OwnStorage& own = own_[nextOwnSlot_];
+  own.owner = tile.ownBuffer;
+  own.storage.reset();
+  tile.ownBuffer->slot = nextOwnSlot_;
+  return own.storage;
+}
+
+Origin Machine::origin(const spec::Instruction& instruction, spec::SourcePosition position,
+                       Reason reason) {
+  const Cause cause{&instruction, position, reason};
+  const auto [entry, isNew] =
+      originByCause_.try_emplace(cause, static_cast<Origin>(causes_.size() + 1));
+  if (isNew) causes_.push_back(cause);
+  return entry->second;
+}
+
+std::string Machine::describe(Origin origin) const {
+  constexpr std::array kReasons{"read memory that nothing had written",
+                                "left it unspecified, outside its result",
+                                "read past the valid region of a source",
+                                "used it as scratch",
+                                "has no defined result for those operands",
+                                "used a form that the manual leaves in doubt",
+                                "is only a hint on this profile"};
+  const Cause& cause = causes_.at(origin - 1);
+  return fmt::format("{} at line {} {}", cause.instruction->mnemonic, cause.position.line,
+                     kReasons[static_cast<std::size_t>(cause.reason)]);
+}
+
+Latitude Machine::latitudeOf(const spec::Tile& tile) const {
+  for (const auto& [written, latitude] : latitudes_) {
+    if (overlapOf(written, tile) == spec::Overlap::Exact) return latitude;
+  }
+  return {};
+}
+
+void Machine::setLatitude(const spec::Tile& tile, Latitude latitude) {
+  if (purpose_ != Purpose::Judge) return;
+  std::erase_if(latitudes_, [&](const auto& entry) {
+    return overlapOf(entry.first, tile) != spec::Overlap::None;
+  });
+  if (latitude) latitudes_.emplace_back(tile, std::move(latitude));
+}
+
+void Machine::warn(const spec::Diagnostic& warning) {
+  if (warned_.emplace(warning.position, warning.rule).second) warnings.push_back(warning);
+}
+
+}  // namespace tilecert::interpreter

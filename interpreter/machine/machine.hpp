@@ -1,0 +1,96 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <string>
+
+#include "interpreter/machine/storage.hpp"
+#include "interpreter/numbers/allowance.hpp"
+#include "spec/core/errors.hpp"
+#include "spec/legality/profile.hpp"
+
+namespace tilecert::interpreter {
+
+/// A buffer of global memory. The caller owns the bytes, so they can be sparse or a mapped file.
+struct GlobalBuffer {
+  std::string_view name;
+  std::span<std::uint8_t> bytes;
+};
+
+/// Why a value is undefined.
+enum class Reason : std::uint8_t {
+  NeverWritten,
+  OutsideResult,
+  OutsideSource,
+  Scratch,
+  NoResult,
+  Disputed,
+  Hint
+};
+
+/// What a store put into global memory, and what else it might have.
+struct StoreRecord {
+  spec::View view;
+  Matrix values;
+  Latitude latitude;
+};
+
+enum class Purpose : std::uint8_t {
+  /// Storing an undefined value is a fault.
+  Run,
+  /// Stores are recorded with their latitude, so that a target's results can be judged.
+  Judge,
+};
+
+/// The state that instructions work on.
+class Machine {
+ public:
+  Machine(const spec::Profile& profile, Purpose purpose) : profile_(&profile), purpose_(purpose) {}
+
+  [[nodiscard]] const spec::Profile& profile() const { return *profile_; }
+  [[nodiscard]] Purpose purpose() const { return purpose_; }
+
+  /// Returns to the state of a new machine.
+  void reset();
+
+  Storage& storageOf(const spec::Tile& tile);
+
+  Origin origin(const spec::Instruction& instruction, spec::SourcePosition position, Reason reason);
+  [[nodiscard]] std::string describe(Origin origin) const;
+
+  /// The latitude of the last result written at a tile's address; empty for none.
+  [[nodiscard]] Latitude latitudeOf(const spec::Tile& tile) const;
+  void setLatitude(const spec::Tile& tile, Latitude latitude);
+
+  /// Keeps one warning per place and rule, however often a loop meets it.
+  void warn(const spec::Diagnostic& warning);
+
+  std::vector<GlobalBuffer> buffers;
+  std::vector<StoreRecord> stores;
+  std::vector<spec::Diagnostic> warnings;
+
+ private:
+  struct Cause {
+    const spec::Instruction* instruction;
+    spec::SourcePosition position;
+    Reason reason;
+    auto operator<=>(const Cause&) const = default;
+  };
+  struct OwnStorage {
+    std::weak_ptr<spec::OwnBuffer> owner;
+    Storage storage;
+  };
+
+  const spec::Profile* profile_;
+  Purpose purpose_;
+  std::array<Storage, spec::kLocationNames.size()> placed_;
+  std::deque<OwnStorage> own_;
+  std::size_t nextOwnSlot_ = 0;
+  std::vector<Cause> causes_;
+  std::map<Cause, Origin> originByCause_;
+  std::vector<std::pair<spec::Tile, Latitude>> latitudes_;
+  std::set<std::pair<spec::SourcePosition, std::string>> warned_;
+};
+
+}  // namespace tilecert::interpreter

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "spec/core/operand.hpp"
+
+namespace tilecert::interpreter {
+
+using spec::DType;
+using spec::Extent;
+
+/// Says where an undefined value arose; see `Machine::describe`.
+using Origin = std::uint32_t;
+inline constexpr Origin kDefined = 0;
+
+/// Elements by logical index, row after row, free of any layout.
+struct Matrix {
+  DType dtype;
+  Extent extent;
+  std::vector<std::uint8_t> bytes;
+  /// One entry per byte, or none at all while everything is defined.
+  std::vector<std::uint8_t> undefinedBits{};
+  std::vector<Origin> origins{};
+
+  Matrix(DType elementType, Extent size)
+      : dtype(elementType), extent(size), bytes(size.rows * size.cols * bytesOf(elementType)) {}
+  static Matrix filled(DType dtype, Extent extent, std::uint64_t bits);
+
+  [[nodiscard]] std::int64_t size() const { return extent.rows * extent.cols; }
+  [[nodiscard]] std::int64_t index(std::int64_t row, std::int64_t col) const {
+    return row * extent.cols + col;
+  }
+
+  [[nodiscard]] std::uint64_t bits(std::int64_t element) const {
+    return loadBits(&bytes[element * bytesOf(dtype)], dtype);
+  }
+  void setBits(std::int64_t element, std::uint64_t value) {
+    storeBits(&bytes[element * bytesOf(dtype)], dtype, value);
+  }
+  /// Exact for floats, and for integers below 2^53.
+  [[nodiscard]] double number(std::int64_t element) const {
+    return numberOfBits(dtype, bits(element));
+  }
+
+  /// All elements at once, which is several times faster.
+  [[nodiscard]] std::vector<double> numbers() const;
+  /// Rounds to nearest, or wraps for an integer type.
+  void setNumbers(std::span<const double> values);
+
+  [[nodiscard]] bool allDefined() const { return undefinedBits.empty(); }
+  /// `kDefined`, unless a bit of the element is undefined.
+  [[nodiscard]] Origin undefinedBy(std::int64_t element) const;
+  void setUndefined(std::int64_t element, Origin origin, std::uint8_t bitsOfEachByte = 0xff);
+  /// Copies an element of the same size, with its definedness.
+  void copy(std::int64_t element, const Matrix& source, std::int64_t sourceElement);
+
+  static double numberOfBits(DType dtype, std::uint64_t bits);
+
+  static std::uint64_t loadBits(const std::uint8_t* from, DType dtype) {
+    std::uint64_t value = 0;
+    withWord(dtype, [&](auto word) { std::memcpy(&value, from, sizeof word); });
+    return value;
+  }
+  static void storeBits(std::uint8_t* to, DType dtype, std::uint64_t value) {
+    withWord(dtype, [&](auto word) { std::memcpy(to, &value, sizeof word); });
+  }
+
+  /// Calls `use` with an unsigned integer as wide as the type, so that its copies have a fixed
+  /// size.
+  template <class Use>
+  static void withWord(DType dtype, const Use& use) {
+    switch (bytesOf(dtype)) {
+      case 1: return use(std::uint8_t{});
+      case 2: return use(std::uint16_t{});
+      case 4: return use(std::uint32_t{});
+      default: return use(std::uint64_t{});
+    }
+  }
+};
+
+/// A matrix whose element (i, j) is the source's element number `pick(i, j)`.
+template <class Pick>
+Matrix gathered(const Matrix& source, Extent extent, const Pick& pick) {
+  Matrix result(source.dtype, extent);
+  const std::span<std::uint8_t> to = result.bytes;
+  const std::span<const std::uint8_t> from = source.bytes;
+  Matrix::withWord(source.dtype, [&](auto word) {
+    for (std::int64_t i = 0; i < extent.rows; ++i) {
+      for (std::int64_t j = 0; j < extent.cols; ++j) {
+        std::memcpy(&to[(i * extent.cols + j) * sizeof word], &from[pick(i, j) * sizeof word],
+                    sizeof word);
+      }
+    }
+  });
+  for (std::int64_t element = 0; !source.allDefined() && element < result.size(); ++element) {
+    result.copy(element, source, pick(element / extent.cols, element % extent.cols));
+  }
+  return result;
+}
+
+Matrix transposed(const Matrix& source);
+
+}  // namespace tilecert::interpreter

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "interpreter/machine/matrix.hpp"
+#include "spec/core/addressing.hpp"
+
+namespace tilecert::interpreter {
+
+/// The bytes of one on-chip buffer, which start undefined. Tiles are windows onto them.
+class Storage {
+ public:
+  /// Bytes that nothing has written get the origin that `neverWritten` gives.
+  Matrix read(const spec::Tile& tile, Extent region, const std::function<Origin()>& neverWritten);
+  /// Writes the top left of a tile, and leaves the rest as it is.
+  void write(const spec::Tile& tile, const Matrix& values);
+  void invalidate(const spec::Tile& tile, Origin origin);
+
+  /// Makes everything undefined again, at a cost in proportion to what was touched.
+  void reset();
+
+ private:
+  void touch(const spec::Tile& tile);
+
+  std::vector<std::uint8_t> bytes_;
+  std::vector<std::uint8_t> undefinedBits_;
+  std::vector<Origin> origins_;
+  spec::ByteRange touched_{spec::kHuge, 0};
+};
+
+}  // namespace tilecert::interpreter

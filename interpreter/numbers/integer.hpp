@@ -1,0 +1,98 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "spec/core/dtype.hpp"
+
+/// Integer elements as formulas see them. The driver wraps a result to its type.
+namespace tilecert::interpreter {
+
+struct IntegerRange {
+  __int128_t lowest;
+  __int128_t highest;
+  [[nodiscard]] constexpr bool holds(__int128_t value) const {
+    return lowest <= value && value <= highest;
+  }
+};
+
+constexpr IntegerRange rangeOf(spec::DType type) {
+  const __int128_t count = __int128_t{1} << bitsOf(type);
+  return isUnsigned(type) ? IntegerRange{0, count - 1} : IntegerRange{-count / 2, count / 2 - 1};
+}
+
+struct Integer {
+  __int128_t value;
+  spec::DType type;
+  bool defined = true;
+
+  static constexpr Integer ofBits(spec::DType type, std::uint64_t bits) {
+    return {type == spec::DType::UI64 ? __int128_t{bits} : __int128_t{integerOfBits(type, bits)},
+            type};
+  }
+};
+
+constexpr Integer like(Integer model, __int128_t value) {
+  return {value, model.type, model.defined};
+}
+constexpr Integer undefined(Integer model) { return {0, model.type, false}; }
+constexpr Integer unlessOverflowing(Integer x) {
+  return rangeOf(x.type).holds(x.value) ? x : undefined(x);
+}
+
+constexpr Integer operator+(Integer a, Integer b) { return like(a, a.value + b.value); }
+constexpr Integer operator-(Integer a, Integer b) { return like(a, a.value - b.value); }
+constexpr Integer operator-(Integer a) { return like(a, -a.value); }
+constexpr Integer operator*(Integer a, Integer b) {
+  const std::uint64_t lowBits =
+      static_cast<std::uint64_t>(a.value) * static_cast<std::uint64_t>(b.value);
+  return like(a, lowBits);
+}
+constexpr Integer operator&(Integer a, Integer b) { return like(a, a.value & b.value); }
+constexpr Integer operator|(Integer a, Integer b) { return like(a, a.value | b.value); }
+constexpr Integer operator^(Integer a, Integer b) { return like(a, a.value ^ b.value); }
+constexpr Integer operator~(Integer a) { return like(a, ~a.value); }
+
+constexpr bool isShiftCount(Integer count) {
+  return count.value >= 0 && count.value < bitsOf(count.type);
+}
+constexpr Integer operator<<(Integer a, Integer count) {
+  return isShiftCount(count) ? like(a, a.value << count.value) : undefined(a);
+}
+constexpr Integer operator>>(Integer a, Integer count) {
+  return isShiftCount(count) ? like(a, a.value >> count.value) : undefined(a);
+}
+
+constexpr Integer maximum(Integer a, Integer b) { return like(a, std::max(a.value, b.value)); }
+constexpr Integer minimum(Integer a, Integer b) { return like(a, std::min(a.value, b.value)); }
+constexpr Integer absolute(Integer a) { return unlessOverflowing(a.value < 0 ? -a : a); }
+
+constexpr Integer divide(Integer a, Integer b) {
+  return b.value == 0 ? undefined(a) : unlessOverflowing(like(a, a.value / b.value));
+}
+constexpr Integer divideByScalar(Integer a, Integer b) { return divide(a, b); }
+
+/// With the sign of the dividend.
+constexpr Integer truncatedRemainder(Integer a, Integer b) {
+  return divide(a, b).defined ? like(a, a.value % b.value) : undefined(a);
+}
+
+/// With the sign of the divisor.
+constexpr Integer flooredRemainder(Integer a, Integer b) {
+  const Integer truncated = truncatedRemainder(a, b);
+  if (truncated.value == 0 || (a.value < 0) == (b.value < 0)) return truncated;
+  return a.type == spec::DType::I64 ? undefined(a) : truncated + b;  // erratum wide-remainder
+}
+
+constexpr Integer power(Integer base, Integer exponent) {
+  if (exponent.value < 0) return undefined(base);
+  // Past the 64th power only 0, 1 and -1 fit, and they repeat in pairs.
+  const int count = static_cast<int>(std::min<__int128_t>(exponent.value, 64 + exponent.value % 2));
+  Integer result = like(base, 1);
+  for (int done = 0; done < count && result.defined; ++done) {
+    result = unlessOverflowing(like(result, result.value * base.value));
+  }
+  return result;
+}
+
+}  // namespace tilecert::interpreter

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "interpreter/machine/machine.hpp"
+#include "spec/program/environment.hpp"
+
+namespace tilecert::interpreter {
+
+/// Runs a program one operation at a time. All its state is here rather than on the C++ stack, so
+/// a caller may set it aside between steps. Throws `ProgramError` at a fault.
+class Stepper {
+ public:
+  /// A pointer argument is an index into the machine's buffers.
+  Stepper(const spec::Module& module, const spec::Function& entry,
+          std::span<const spec::Value> arguments, Machine& machine);
+
+  [[nodiscard]] bool finished() const { return frames_.empty(); }
+  void step();
+  void run() {
+    while (!finished()) step();
+  }
+
+ private:
+  /// A block being run, and the loop, branch or call that it belongs to.
+  struct Frame {
+    const spec::Block* block;
+    const spec::Operation* owner;
+    std::size_t next = 0;
+  };
+
+  spec::Environment& values() { return environments_.back(); }
+  std::vector<spec::Value> valuesOf(std::span<const spec::ValueId> ids);
+  void assign(std::span<const spec::ValueId> ids, std::span<const spec::Value> given);
+  void enter(const spec::Block& block, const spec::Operation* owner,
+             std::span<const spec::Value> arguments);
+  void call(const spec::Function& function, const spec::Operation* owner,
+            std::span<const spec::Value> arguments);
+  void iterate(const spec::Operation& loop, std::int64_t counter, std::vector<spec::Value> carried);
+  void leave(const spec::Operation& terminator);
+
+  const spec::Module& module_;
+  Machine& machine_;
+  std::vector<Frame> frames_;
+  std::vector<spec::Environment> environments_;
+  spec::Call call_;
+  std::int64_t steps_ = 0;
+};
+
+}  // namespace tilecert::interpreter
