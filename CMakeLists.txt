@@ -18,7 +18,5 @@ include(Dependencies)
 include(Rooms)
 
 foreach(room spec interpreter targets conformance reports cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${room}/CMakeLists.txt")
   add_subdirectory(${room})
-  endif()
 endforeach()

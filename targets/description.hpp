@@ -33,6 +33,8 @@ struct Description {
   std::filesystem::path directory{};
   ProgramFormat format = ProgramFormat::Json;
   std::chrono::milliseconds timeout{10'000};
+  /// How many programs it likes to get at once. Fewer keep their data in the processor's cache.
+  std::size_t programsPerBatch = 1;
 
   /// The declared subset. An empty list stands for all.
   std::vector<std::string> profiles{};

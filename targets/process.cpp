@@ -118,6 +118,18 @@ Process::Progress Process::pump(Deadline deadline) {
   return Progress::Closed;
 }
 
+Process& Process::firstToSpeak(std::list<Process>& processes) {
+  std::vector<pollfd> watched;
+  for (Process& process : processes) {
+    if (!process.input_.empty()) process.write();
+    for (const Stream stream : {Out, Err}) watched.push_back({process.pipes_[stream], POLLIN, 0});
+  }
+  while (poll(watched.data(), watched.size(), -1) <= 0) require(errno == EINTR, "poll");
+  const auto ready =
+      std::ranges::find_if(watched, [](const pollfd& one) { return one.revents != 0; });
+  return *std::next(processes.begin(), (ready - watched.begin()) / 2);
+}
+
 Process::Exit Process::finish(Deadline deadline) {
   close(In);
   // The child is not reaped until its group is killed, so that the id cannot have been reused.

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,9 @@ class Process {
   enum class Progress : std::uint8_t { Output, Closed, TimedOut };
   /// Writes input until there is more output, standard output closes, or time is up.
   Progress pump(Deadline deadline);
+
+  /// Writes their input and waits until one of them has something for `pump`.
+  static Process& firstToSpeak(std::list<Process>& processes);
 
   struct Exit {
     int code = 0;

@@ -17,12 +17,6 @@ bool fits(Role role, const Type& type) {
   return std::holds_alternative<TileType>(type);
 }
 
-std::string spellForm(const Form& form) {
-  std::array<std::vector<std::string>, 2> names;
-  for (const Slot& slot : form.slots) names[slot.isOutput ? 1 : 0].push_back(slot.name);
-  return fmt::format("ins({}) outs({})", fmt::join(names[0], ", "), fmt::join(names[1], ", "));
-}
-
 std::uint8_t modeValue(const Mode& mode, const std::string& written, SourcePosition position) {
   std::string word = lowerCase(lastWord(written));
   if (word.starts_with("cast_")) word.erase(0, 5);
@@ -68,15 +62,15 @@ void BodyParser::matchForm(const Instruction& instruction, std::size_t outputCou
     if (std::ranges::equal(form->slots, operation.operands, slotFits) &&
         std::cmp_equal(std::ranges::count(form->slots, true, &Slot::isOutput), outputCount)) {
       if (!form->modelled) {
-        throw NotModelled(operation.position, fmt::format("{} {} is not modelled",
-                                                          instruction.mnemonic, spellForm(*form)));
+        throw NotModelled(operation.position,
+                          fmt::format("{} {} is not modelled", instruction.mnemonic, spell(*form)));
       }
       operation.form = form;
       return;
     }
   }
   for (const Form* form : instruction.forms) {
-    if (form->modelled && !form->omitsScratch) expected.push_back(spellForm(*form));
+    if (form->modelled && !form->omitsScratch) expected.push_back(spell(*form));
   }
   std::vector<std::string_view> found;
   for (const ValueId value : operation.operands) {

@@ -55,6 +55,9 @@ struct Form {
   }
 };
 
+/// `ins(src0, src1) outs(dst)`
+std::string spell(const Form& form);
+
 struct Instruction {
   std::size_t index = 0;
   std::string mnemonic;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "spec/legality/tables.hpp"
+
+/// One function, and one file, per command. Each throws when it cannot do the job.
+namespace tilecert::cli {
+
+enum class Exit : std::uint8_t { AllWell = 0, Finding = 1, CouldNot = 2 };
+
+struct TestOptions {
+  std::vector<std::string> targets{"host"};
+  std::vector<std::string> profiles;
+  std::vector<std::string> only;
+  std::string tier = "standard";
+  std::uint64_t seed = 1;
+  int jobs = 1;
+  std::string out = "tilecert-report";
+};
+Exit test(const spec::Tables& tables, const std::string& overlay, const TestOptions& options);
+
+Exit replay(const spec::Tables& tables, const std::string& caseName, const std::string& target);
+
+Exit verify(const spec::Tables& tables, const std::vector<std::string>& files,
+            const std::string& profile);
+
+struct RunOptions {
+  std::string file;
+  std::string profile;
+  std::string entry;
+  std::vector<std::string> arguments;
+  std::string out;
+};
+Exit run(const spec::Tables& tables, const RunOptions& options);
+
+Exit list(const spec::Tables& tables, const std::string& what, bool asCsv);
+
+Exit explain(const spec::Tables& tables, const std::string& name);
+
+}  // namespace tilecert::cli

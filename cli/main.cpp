@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "spec/core/errors.hpp"
+
+namespace tilecert::cli {
+namespace {
+
+int usableProcessors() {
+  cpu_set_t allowed{};
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+/// The command line, and where its values land.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", fmt::format("tilecert {}", TILECERT_VERSION));
+    app_.footer("Exit status: 0 all is well, 1 a finding, 2 the job could not be done.");
+    addTest();
+    addReplay();
+    addVerify();
+    addRun();
+    addQueries();
+  }
+
+  int execute(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : static_cast<int>(Exit::CouldNot);
+    }
+    if (overlay_.empty()) return static_cast<int>(action_(spec::Tables::builtIn()));
+    return static_cast<int>(action_(spec::Tables(overlay_)));
+  }
+
+ private:
+  using Action = std::function<Exit(const spec::Tables&)>;
+
+  CLI::App& command(const std::string& name, const std::string& summary, const std::string& example,
+                    Action action) {
+    CLI::App& added = *app_.add_subcommand(name, summary);
+    added.footer("Example: tilecert " + example);
+    added.add_option("--spec", overlay_, "A folder of tables to lay over the built-in ones")
+        ->type_name("DIR");
+    added.callback([this, chosen = std::move(action)] { action_ = chosen; });
+    return added;
+  }
+
+  void addTest() {
+    CLI::App& it =
+        command("test", "Test back ends, and write their support matrix",
+                "test --target my.toml --profile a5 --only 'trow*'",
+                [this](const spec::Tables& tables) { return test(tables, overlay_, test_); });
+    test_.jobs = usableProcessors();
+    it.add_option("--target", test_.targets,
+                  "A built-in target or a target file; repeatable (default: host)");
+    it.add_option("--profile", test_.profiles,
+                  "Repeatable (default: all that the target declares)");
+    it.add_option("--only", test_.only, "Only the instructions that match; repeatable")
+        ->type_name("GLOB");
+    it.add_option("--tier", test_.tier, "How thorough to be")
+        ->check(CLI::IsMember({"smoke", "standard", "deep"}))
+        ->capture_default_str();
+    it.add_option("--seed", test_.seed, "Chooses the random cases")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->capture_default_str();
+    it.add_option("--jobs", test_.jobs, "Processes to run at once")
+        ->check(CLI::Range(1, 256))
+        ->capture_default_str();
+    it.add_option("--out", test_.out, "Where the report goes")
+        ->type_name("DIR")
+        ->capture_default_str();
+  }
+
+  void addReplay() {
+    CLI::App& it =
+        command("replay", "Run one case by name, and show its program and values",
+                "replay a5/tneg/src=f32,2x8/dst=f32,2x8/data=edge:1",
+                [this](const spec::Tables& tables) { return replay(tables, name_, target_); });
+    it.add_option("case", name_, "The name of a case, from a report")->required();
+    it.add_option("--target", target_, "A built-in target or a target file")->capture_default_str();
+  }
+
+  void addProfile(CLI::App& it) {
+    it.add_option("--profile", run_.profile, "Default: the module's pto.target_arch, or else a2a3");
+  }
+
+  void addVerify() {
+    CLI::App& it = command(
+        "verify", "Check programs against a profile's rules", "verify kernel.pto --profile a5",
+        [this](const spec::Tables& tables) { return verify(tables, files_, run_.profile); });
+    it.add_option("files", files_, "The .pto files")->required();
+    addProfile(it);
+  }
+
+  void addRun() {
+    CLI::App& it =
+        command("run", "Run a program on the reference interpreter",
+                "run softmax.pto --arg x.npy --arg zeros:512 --arg 8 --arg 64 --out result",
+                [this](const spec::Tables& tables) { return run(tables, run_); });
+    it.add_option("file", run_.file, "The .pto file")->required();
+    addProfile(it);
+    it.add_option("--entry", run_.entry, "The function to run, if there are several");
+    it.add_option("--arg", run_.arguments,
+                  "One per argument, in order: a number, FILE.npy, FILE.bin or zeros:ELEMENTS")
+        ->allow_extra_args(false);
+    it.add_option("--out", run_.out, "Where pointer argument i goes, as argi.npy or argi.bin")
+        ->type_name("DIR")
+        ->required();
+  }
+
+  void addQueries() {
+    CLI::App& lister = command(
+        "list", "List instructions, rules or targets", "list instructions --format csv",
+        [this](const spec::Tables& tables) { return list(tables, name_, format_ == "csv"); });
+    lister.add_option("what", name_)
+        ->check(CLI::IsMember({"instructions", "rules", "targets"}))
+        ->required();
+    lister.add_option("--format", format_)
+        ->check(CLI::IsMember({"text", "csv"}))
+        ->capture_default_str();
+    command("explain", "Say what an instruction does, or what a rule demands",
+            "explain tadd.same-type",
+            [this](const spec::Tables& tables) { return explain(tables, name_); })
+        .add_option("name", name_, "A mnemonic or a rule's id")
+        ->required();
+  }
+
+  CLI::App app_{"A conformance suite and reference interpreter for the PTO tile instruction set.",
+                "tilecert"};
+  Action action_;
+  std::string overlay_;
+  TestOptions test_;
+  RunOptions run_;
+  std::vector<std::string> files_;
+  std::string name_;
+  std::string target_ = "host";
+  std::string format_ = "text";
+};
+
+}  // namespace
+}  // namespace tilecert::cli
+
+int main(int argc, char** argv) {
+  try {
+    return tilecert::cli::CommandLine().execute(argc, argv);
+  } catch (const std::exception& error) {
+    const bool namesItsPlace =
+        std::string_view(error.what()).find(": error: ") != std::string_view::npos;
+    std::fprintf(stderr, "%s%s\n", namesItsPlace ? "" : "tilecert: error: ", error.what());
+    return static_cast<int>(tilecert::cli::Exit::CouldNot);
+  }
+}

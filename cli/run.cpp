@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "cli/buffer_argument.hpp"
+#include "cli/program_file.hpp"
+#include "interpreter/stepper.hpp"
+#include "spec/assembly/types.hpp"
+
+namespace tilecert::cli {
+namespace {
+
+/// The function named, else the one marked `pto.entry`, else the one that nothing calls.
+const spec::Function& entryOf(const spec::Module& module, const RunOptions& options) {
+  std::set<std::string> called;
+  std::vector<std::string> names;
+  std::vector<std::string> marked;
+  for (const spec::Function& function : module.functions) {
+    names.push_back(function.name);
+    if (std::ranges::count(function.attributes, "pto.entry", &spec::Attribute::name) > 0)
+      marked.push_back(function.name);
+    walk(function.body, [&](const spec::Operation& operation) {
+      if (operation.kind == spec::OpKind::Call && operation.words[0] != function.name)
+        called.insert(operation.words[0]);
+    });
+  }
+  std::vector<std::string> candidates = marked.empty() ? names : marked;
+  std::erase_if(candidates, [&](const std::string& name) { return called.contains(name); });
+  if (!options.entry.empty())
+    candidates = {options.entry.substr(options.entry.starts_with('@') ? 1 : 0)};
+  if (const spec::Function* entry =
+          candidates.size() == 1 ? module.findFunction(candidates[0]) : nullptr)
+    return *entry;
+  throw spec::InputError(
+      options.file,
+      names.empty() ? "it has no function to run"
+                    : fmt::format("choose a function with --entry: {}", fmt::join(names, ", ")));
+}
+
+void checkArgumentCount(const spec::Function& entry, const RunOptions& options) {
+  std::vector<std::string> wanted;
+  for (const spec::ValueId argument : entry.body.arguments) {
+    const auto& [name, type] = entry.values[argument];
+    if (!std::holds_alternative<spec::DType>(type) &&
+        !std::holds_alternative<spec::PointerType>(type)) {
+      throw spec::NotModelled(
+          entry.position,
+          fmt::format("run can pass only pointers and scalars, and %{} is {}", name, spell(type)));
+    }
+    wanted.push_back(fmt::format("%{}: {}", name, spell(type)));
+  }
+  if (wanted.size() == options.arguments.size()) return;
+  throw spec::InputError(
+      fmt::format("{}:{}:{}", options.file, entry.position.line, entry.position.column),
+      fmt::format("expected {} --arg for @{}({}), found {}", wanted.size(), entry.name,
+                  fmt::join(wanted, ", "), options.arguments.size()));
+}
+
+void execute(const spec::Module& module, const spec::Profile& profile,
+             const std::vector<spec::Diagnostic>& printed, const RunOptions& options) {
+  const spec::Function& entry = entryOf(module, options);
+  checkArgumentCount(entry, options);
+  interpreter::Machine machine(profile, interpreter::Purpose::Run);
+  std::vector<spec::Value> values;
+  std::vector<std::pair<std::size_t, BufferArgument>> buffers;
+  for (const std::string& given : options.arguments) {
+    const auto& [name, type] = entry.values[entry.body.arguments[values.size()]];
+    if (std::holds_alternative<spec::PointerType>(type)) {
+      machine.buffers.push_back(
+          {name, buffers.emplace_back(values.size(), BufferArgument(given, dtypeOf(type)))
+                     .second.bytes()});
+      values.emplace_back(spec::Pointer{buffers.size() - 1});
+    } else if (const auto scalar = spec::parseLiteral(given, dtypeOf(type))) {
+      values.emplace_back(*scalar);
+    } else {
+      throw spec::InputError(
+          given, fmt::format("expected a number of type {} for %{}", spell(type), name));
+    }
+  }
+
+  for (const spec::Diagnostic& warning : printed) machine.warn(warning);
+  const std::size_t known = machine.warnings.size();
+  const auto printNewWarnings = [&] {
+    for (const spec::Diagnostic& warning : std::span(machine.warnings).subspan(known))
+      print(warning, options.file);
+  };
+  try {
+    interpreter::Stepper(module, entry, values, machine).run();
+  } catch (const spec::ProgramError&) {
+    printNewWarnings();
+    throw;
+  }
+  printNewWarnings();
+
+  std::filesystem::create_directories(options.out);
+  std::vector<std::string> written;
+  written.reserve(buffers.size());
+  for (const auto& [index, buffer] : buffers) {
+    written.push_back(
+        buffer.save(std::filesystem::path(options.out) / fmt::format("arg{}", index)).string());
+  }
+  fmt::print("ran @{} on {}{}{}\n", entry.name, profile.name, written.empty() ? "" : "; wrote ",
+             fmt::join(written, " "));
+}
+
+}  // namespace
+
+Exit run(const spec::Tables& tables, const RunOptions& options) {
+  return withVerifiedProgram(tables, options.file, options.profile,
+                             [&](const auto& module, const auto& profile, const auto& warnings) {
+                               execute(module, profile, warnings, options);
+                             });
+}
+
+}  // namespace tilecert::cli

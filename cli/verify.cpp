@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+
+#include "cli/program_file.hpp"
+
+namespace tilecert::cli {
+
+Exit verify(const spec::Tables& tables, const std::vector<std::string>& files,
+            const std::string& profile) {
+  Exit worst = Exit::AllWell;
+  for (const std::string& file : files) {
+    try {
+      worst = std::max(
+          worst,
+          withVerifiedProgram(tables, file, profile,
+                              [&](const auto&, const spec::Profile& used, const auto& warnings) {
+                                fmt::print("{}: legal on {}{}\n", file, used.name,
+                                           warnings.empty() ? "" : ", with disputed forms");
+                              }));
+    } catch (const spec::InputError& error) {
+      fmt::print(stderr, "{}\n", error.what());
+      worst = Exit::CouldNot;
+    }
+  }
+  return worst;
+}
+
+}  // namespace tilecert::cli

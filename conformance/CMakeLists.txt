@@ -1,0 +1,5 @@
+# The results are a library of their own, so that the reports can use nothing else of this room.
+add_subdirectory(results)
+tilecert_room(conformance
+  USES tilecert_spec tilecert_interpreter tilecert_targets tilecert_results
+  PRIVATELY rapidcheck)

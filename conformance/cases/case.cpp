@@ -1,0 +1,116 @@
+#include "conformance/cases/case.hpp"
+
+namespace tilecert::conformance {
+namespace {
+
+using spec::Location;
+
+std::size_t indexOf(Location location) { return static_cast<std::size_t>(location); }
+
+/// A stray write can be seen only where a guard can be loaded and stored.
+bool canBeGuarded(const Case& tuple, Location location) {
+  const spec::Buffer buffer = tuple.profile->buffer(location);
+  return tuple.guarded && buffer.wayIn == spec::Route::Load && buffer.wayOut == spec::Route::Store;
+}
+
+void moveVecToTop(Placement& placement) {
+  std::int64_t& begin = placement.freeBeginBytes[indexOf(Location::Vec)];
+  std::int64_t& end = placement.freeEndBytes[indexOf(Location::Vec)];
+  // The last tile itself is to end at the top, so its guard goes.
+  const auto isLast = [&](const Guard& guard) {
+    return guard.location == Location::Vec && guard.addressBytes + kGuardBytes == begin;
+  };
+  if (std::erase_if(placement.guards, isLast) > 0) begin -= kGuardBytes;
+  const std::int64_t shift = std::max<std::int64_t>(end - begin, 0);
+  for (Guard& guard : placement.guards)
+    guard.addressBytes += guard.location == Location::Vec ? shift : 0;
+  for (spec::Operand& operand : placement.call.operands) {
+    auto* tile = std::get_if<spec::Tile>(&operand);
+    if (tile != nullptr && tile->type.location == Location::Vec) tile->addressBytes += shift;
+  }
+  if (begin <= end) {
+    begin = 0;
+    end = shift;
+  }
+}
+
+}  // namespace
+
+bool Case::isWritten(std::size_t operand) const {
+  if (form->slots[operand].isOutput || form->slots[operand].role == spec::Role::Scratch)
+    return true;
+  for (std::size_t later = operand + 1; later < operands.size(); ++later) {
+    if (operands[later].liesOn == operand && isWritten(later)) return true;
+  }
+  return false;
+}
+
+spec::DType Case::mainType() const {
+  const spec::TypeList& types =
+      profile->ruleSets.front().typesByInstruction[form->instruction->index];
+  return dtypeOf(operands[form->slotNamed(types.operands.front()).value_or(0)].value);
+}
+
+const spec::Instruction& carrierOf(const spec::Instruction& subject, const spec::Tables& tables) {
+  const bool makesView =
+      subject.mnemonic == "make_tensor_view" || subject.mnemonic == "partition_view";
+  return makesView ? tables.instruction("tload") : subject;
+}
+
+Placement place(const Case& tuple) {
+  Placement placement{{tuple.form, {}, tuple.modes}, {}};
+  placement.call.operands.reserve(tuple.operands.size());
+  const auto guard = [&](Location location) {
+    std::int64_t& next = placement.freeBeginBytes[indexOf(location)];
+    const bool hasOne = !placement.guards.empty() && placement.guards.back().location == location &&
+                        placement.guards.back().addressBytes + kGuardBytes == next;
+    if (hasOne || !canBeGuarded(tuple, location)) return;
+    placement.guards.push_back({location, next});
+    next += kGuardBytes;
+  };
+  for (std::size_t index = 0; index < tuple.operands.size(); ++index) {
+    const CaseOperand& operand = tuple.operands[index];
+    spec::Operand& placed = placement.call.operands.emplace_back(operand.value);
+    auto* tile = std::get_if<spec::Tile>(&placed);
+    if (tile == nullptr) continue;
+    tile->type = tuple.profile->normalised(tile->type);
+    if (operand.liesOn) {
+      tile->addressBytes =
+          std::get<spec::Tile>(placement.call.operands[*operand.liesOn]).addressBytes +
+          operand.shiftBytes;
+      continue;
+    }
+    const Location location = tile->type.location;
+    std::int64_t& next = placement.freeBeginBytes[indexOf(location)];
+    if (tuple.isWritten(index)) guard(location);
+    tile->addressBytes = next + operand.shiftBytes;
+    next = spec::roundUp(tile->addressBytes + tile->type.sizeBytes(), spec::kBlockBytes);
+    if (tuple.isWritten(index)) guard(location);
+  }
+  for (std::size_t location = 0; location < spec::kLocationNames.size(); ++location) {
+    const spec::Buffer buffer = tuple.profile->buffer(static_cast<Location>(location));
+    placement.freeEndBytes[location] = buffer.capacityBytes - buffer.reservedBytes;
+  }
+  if (tuple.atTop) moveVecToTop(placement);
+  return placement;
+}
+
+std::vector<spec::Violation> violationsOf(const Case& tuple) {
+  const spec::Call call = place(tuple).call;
+  std::vector<spec::Violation> found = check(call, *tuple.profile);
+  if (tuple.is("alloc_tile")) return found;
+  spec::Call allocation{tuple.tables->instruction("alloc_tile").forms.front()};
+  for (const spec::Operand& operand : call.operands) {
+    if (!std::holds_alternative<spec::Tile>(operand)) continue;
+    // The tile as it is before the subject changes it.
+    spec::Tile tile = std::get<spec::Tile>(operand);
+    if (tuple.is("tassign")) tile.addressBytes = 0;
+    if (tuple.is("set_validshape") && tile.type.valid.rows == spec::kUnknown)
+      tile.valid = tile.type.capacity;
+    allocation.operands = {tile};
+    std::ranges::copy(check(allocation, *tuple.profile), std::back_inserter(found));
+  }
+  return found;
+}
+
+}  // namespace tilecert::conformance

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conformance/cases/values.hpp"
+#include "spec/legality/check.hpp"
+#include "spec/legality/tables.hpp"
+
+namespace tilecert::conformance {
+
+struct CaseOperand {
+  /// A tile's address and a view's offset follow from the fields below; see `place`.
+  spec::Operand value;
+  /// The earlier operand whose address a tile takes.
+  std::optional<std::size_t> liesOn{};
+  std::int64_t shiftBytes = 0;
+  /// A view is a window at these offsets in a tensor of rank 2 or 5.
+  std::size_t rank = 2;
+  spec::Dimensions offsets{};
+
+  spec::Tile* tile() { return std::get_if<spec::Tile>(&value); }
+  spec::View* view() { return std::get_if<spec::View>(&value); }
+  [[nodiscard]] const spec::Tile* tile() const { return std::get_if<spec::Tile>(&value); }
+  [[nodiscard]] const spec::View* view() const { return std::get_if<spec::View>(&value); }
+};
+
+/// One operand tuple and its data: all that is needed to build the program and run it.
+struct Case {
+  const spec::Tables* tables = nullptr;
+  const spec::Profile* profile = nullptr;
+  const spec::Instruction* subject = nullptr;
+  /// A form of `carrierOf(subject)`.
+  const spec::Form* form = nullptr;
+  spec::ModeValues modes{};
+  std::vector<CaseOperand> operands{};
+  /// Guards lie around what is written, and they and the sources are checked afterwards.
+  bool guarded = false;
+  /// The Vec tiles end at the top of the usable buffer.
+  bool atTop = false;
+  /// A mask is made or read by the scalar compare or select rather than by the tile one.
+  bool scalarPartner = false;
+  Flavour flavour = Flavour::Plain;
+  std::uint32_t seed = 0;
+
+  [[nodiscard]] bool is(std::string_view mnemonic) const { return subject->mnemonic == mnemonic; }
+  [[nodiscard]] const spec::Tile& tile(std::size_t operand) const {
+    return std::get<spec::Tile>(operands[operand].value);
+  }
+  [[nodiscard]] bool isWritten(std::size_t operand) const;
+  /// The type whose column of the matrix the case belongs to.
+  [[nodiscard]] spec::DType mainType() const;
+};
+
+/// The instruction whose operands a subject's cases have: its own, except that a view has no effect
+/// until something is loaded through it.
+const spec::Instruction& carrierOf(const spec::Instruction& subject, const spec::Tables& tables);
+
+struct Guard {
+  spec::Location location;
+  std::int64_t addressBytes;
+};
+inline constexpr std::int64_t kGuardBytes = 256;
+
+/// Where a case's tiles lie, and what is left for its helpers.
+struct Placement {
+  spec::Call call;
+  std::vector<Guard> guards;
+  std::array<std::int64_t, spec::kLocationNames.size()> freeBeginBytes{};
+  std::array<std::int64_t, spec::kLocationNames.size()> freeEndBytes{};
+};
+
+Placement place(const Case& tuple);
+
+/// The rules that the subject and the allocations of its tiles break.
+std::vector<spec::Violation> violationsOf(const Case& tuple);
+
+}  // namespace tilecert::conformance

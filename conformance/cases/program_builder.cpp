@@ -1,0 +1,152 @@
+#include "conformance/cases/program_builder.hpp"
+
+#include <fmt/core.h>
+
+namespace tilecert::conformance {
+namespace {
+
+using spec::OpKind;
+
+void appendIds(std::vector<ValueId>& operands, const std::vector<Index>& indices) {
+  for (const Index& index : indices) operands.push_back(index.id);
+}
+
+}  // namespace
+
+ProgramBuilder::ProgramBuilder(const Case& signature)
+    : signature_(signature), function_{signature.subject->mnemonic} {}
+
+const spec::Form* ProgramBuilder::formOf(std::string_view mnemonic) const {
+  return signature_.tables->instruction(mnemonic).forms.front();
+}
+
+ValueId ProgramBuilder::addValue(const std::string& name, const spec::Type& type) {
+  const int uses = ++namesUsed_[name];
+  return function_.addValue(uses == 1 ? name : fmt::format("{}_{}", name, uses), type);
+}
+
+Index ProgramBuilder::constant(std::int64_t value, spec::DType dtype) {
+  const auto matches = [&](const spec::Operation& made) {
+    return made.literal.integer == value && made.literal.dtype == dtype;
+  };
+  auto found = std::ranges::find_if(constants_, matches);
+  if (found == constants_.end()) {
+    const ValueId id =
+        addValue(fmt::format("{}{}", dtype == spec::DType::I64 ? "at" : "c", value), dtype);
+    found = constants_.insert(found, {.kind = OpKind::Constant,
+                                      .results = {id},
+                                      .literal = {dtype, true, value, static_cast<double>(value)}});
+  }
+  return {found->results[0], value, [value](const Case&) { return value; }};
+}
+
+Index ProgramBuilder::index(const std::string& name, bool isStatic,
+                            std::function<std::int64_t(const Case&)> of) {
+  if (isStatic) return constant(of(signature_));
+  const ValueId id = argument(name, spec::DType::Index, {[of](const Case& tuple) {
+                                return spec::Scalar{spec::DType::Index, true, of(tuple)};
+                              }});
+  return {id, spec::kUnknown, std::move(of)};
+}
+
+ValueId ProgramBuilder::argument(const std::string& name, const spec::Type& type,
+                                 Parameter parameter) {
+  parameters_.push_back(std::move(parameter));
+  return function_.body.arguments.emplace_back(addValue(name, type));
+}
+
+Parameter& ProgramBuilder::parameter(ValueId argument) {
+  return parameters_[std::ranges::find(function_.body.arguments, argument) -
+                     function_.body.arguments.begin()];
+}
+
+ValueId ProgramBuilder::tile(const std::string& name, const Spot& spot, const Region& valid) {
+  spec::TileType type = spot.type;
+  type.valid = {valid.rows.constant, valid.cols.constant};
+  const auto ifDynamic = [](const Index& extent) {
+    return extent.constant == spec::kUnknown ? extent.id : spec::kNoValue;
+  };
+  return append({.kind = OpKind::AllocTile,
+                 .operands = {constant(spot.addressBytes, spec::DType::I64).id,
+                              ifDynamic(valid.rows), ifDynamic(valid.cols)},
+                 .form = formOf("alloc_tile")},
+                name, type);
+}
+
+ValueId ProgramBuilder::tensor(ValueId pointer, spec::Layout layout,
+                               const std::vector<Index>& shape, const std::vector<Index>& strides) {
+  spec::Operation operation{.kind = OpKind::MakeView,
+                            .operands = {pointer},
+                            .form = formOf("make_tensor_view"),
+                            .words = {std::string(nameOf(layout))}};
+  appendIds(operation.operands, shape);
+  appendIds(operation.operands, strides);
+  spec::ViewType type{dtypeOf(typeOf(pointer)), shape.size()};
+  std::ranges::fill(std::span(type.shape).last(type.rank), spec::kUnknown);
+  return append(std::move(operation), function_.values[pointer].name + "_tensor", type);
+}
+
+ValueId ProgramBuilder::window(ValueId tensor, const std::vector<Index>& offsets,
+                               const std::vector<Index>& sizes) {
+  spec::Operation operation{
+      .kind = OpKind::Partition, .operands = {tensor}, .form = formOf("partition_view")};
+  appendIds(operation.operands, offsets);
+  appendIds(operation.operands, sizes);
+  spec::ViewType type{.dtype = dtypeOf(typeOf(tensor)), .rank = sizes.size(), .isPartition = true};
+  std::ranges::transform(sizes, type.shape.end() - type.rank, &Index::constant);
+  const std::string& name = function_.values[tensor].name;
+  return append(std::move(operation), name.substr(0, name.rfind("_tensor")) + "_window", type);
+}
+
+void ProgramBuilder::instruction(std::string_view mnemonic, const std::vector<ValueId>& operands) {
+  const auto fits = [&](const spec::Slot& slot, ValueId value) {
+    return (slot.role == spec::Role::Scalar) == std::holds_alternative<spec::DType>(typeOf(value));
+  };
+  const std::vector<const spec::Form*>& forms = signature_.tables->instruction(mnemonic).forms;
+  const auto form = std::ranges::find_if(
+      forms, [&](const spec::Form* one) { return std::ranges::equal(one->slots, operands, fits); });
+  append({.operands = operands, .form = *form});
+}
+
+void ProgramBuilder::synchronise(const spec::Operation& next) {
+  spec::Call call{next.form};
+  for (const ValueId value : next.operands) {
+    if (const auto* type = std::get_if<spec::TileType>(&typeOf(value)))
+      call.operands.emplace_back(spec::Tile{*type});
+  }
+  const std::string pipe = fmt::format("PIPE_{}", signature_.tables->pipeOf(call));
+  std::vector<spec::Operation>& operations = function_.body.operations;
+  if (!pipe_.empty() && pipe != pipe_) {
+    for (const char* flag : {"set_flag", "wait_flag"})
+      operations.push_back({.kind = OpKind::Sync, .words = {flag, pipe_, pipe, "EVENT_ID0"}});
+  } else if (pipe == pipe_ && fenced_) {
+    // A5 has no barrier for the vector pipe alone.
+    operations.push_back({.kind = OpKind::Sync, .words = {"barrier", "PIPE_ALL"}});
+  }
+  pipe_ = pipe;
+  fenced_ = false;
+}
+
+ValueId ProgramBuilder::append(spec::Operation operation, const std::string& name,
+                               const std::optional<spec::Type>& result) {
+  if (operation.kind == OpKind::Instruction) synchronise(operation);
+  if (result) operation.results = {addValue(name, *result)};
+  const spec::Operation& added = function_.body.operations.emplace_back(std::move(operation));
+  return result ? added.results[0] : spec::kNoValue;
+}
+
+Harness ProgramBuilder::finish() {
+  std::vector<spec::Operation>& operations = function_.body.operations;
+  std::ranges::sort(constants_, {}, [](const spec::Operation& made) {
+    return std::pair(made.literal.dtype, made.literal.integer);
+  });
+  operations.insert(operations.begin(), std::make_move_iterator(constants_.begin()),
+                    std::make_move_iterator(constants_.end()));
+  operations.push_back({.kind = OpKind::Return});
+  Harness harness{{{{"pto.target_arch", '"' + signature_.profile->name + '"'}}, {}},
+                  std::move(parameters_)};
+  harness.program.functions.push_back(std::move(function_));
+  return harness;
+}
+
+}  // namespace tilecert::conformance

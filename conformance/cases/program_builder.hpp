@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+
+#include "conformance/cases/harness.hpp"
+
+namespace tilecert::conformance {
+
+using spec::ValueId;
+
+/// An extent, stride or offset: a constant of the program, or one of its arguments.
+struct Index {
+  ValueId id = spec::kNoValue;
+  /// `kUnknown` for an argument.
+  std::int64_t constant = spec::kUnknown;
+  std::function<std::int64_t(const Case&)> of;
+};
+
+struct Region {
+  Index rows;
+  Index cols;
+};
+
+/// A tile's bytes, over which any number of tiles with different valid regions may be declared.
+struct Spot {
+  std::string name;
+  spec::TileType type;
+  std::int64_t addressBytes = 0;
+};
+
+/// Writes a harness's program one operation at a time, with a flag wherever the pipe changes.
+class ProgramBuilder {
+ public:
+  explicit ProgramBuilder(const Case& signature);
+
+  Index constant(std::int64_t value, spec::DType dtype = spec::DType::Index);
+  /// A constant if `isStatic`, and else an argument.
+  Index index(const std::string& name, bool isStatic, std::function<std::int64_t(const Case&)> of);
+  Region region(spec::Extent extent) { return {constant(extent.rows), constant(extent.cols)}; }
+  ValueId argument(const std::string& name, const spec::Type& type, Parameter parameter);
+  Parameter& parameter(ValueId argument);
+
+  ValueId tile(const std::string& name, const Spot& spot, const Region& valid);
+  /// The view of a tensor, to be cut into windows.
+  ValueId tensor(ValueId pointer, spec::Layout layout, const std::vector<Index>& shape,
+                 const std::vector<Index>& strides);
+  ValueId window(ValueId tensor, const std::vector<Index>& offsets,
+                 const std::vector<Index>& sizes);
+
+  /// Appends the form of an instruction that takes these operands, its scratch included.
+  void instruction(std::string_view mnemonic, const std::vector<ValueId>& operands);
+  /// Appends an operation, and returns its result if `result` gives a type.
+  ValueId append(spec::Operation operation, const std::string& name = {},
+                 const std::optional<spec::Type>& result = {});
+  /// The next instruction needs the earlier ones finished, even on the same pipe.
+  void fence() { fenced_ = true; }
+
+  [[nodiscard]] const spec::Type& typeOf(ValueId value) const { return function_.typeOf(value); }
+  Harness finish();
+
+ private:
+  ValueId addValue(const std::string& name, const spec::Type& type);
+  [[nodiscard]] const spec::Form* formOf(std::string_view mnemonic) const;
+  void synchronise(const spec::Operation& next);
+
+  const Case& signature_;
+  spec::Function function_;
+  std::vector<Parameter> parameters_;
+  std::vector<spec::Operation> constants_;
+  std::map<std::string, int> namesUsed_;
+  std::string pipe_;
+  bool fenced_ = false;
+};
+
+}  // namespace tilecert::conformance

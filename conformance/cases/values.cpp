@@ -1,0 +1,140 @@
+#include "conformance/cases/values.hpp"
+
+#include <cmath>
+#include <cstring>
+
+#include "interpreter/numbers/rounding.hpp"
+
+namespace tilecert::conformance {
+namespace {
+
+using interpreter::bitsOfReal;
+using interpreter::formatOf;
+
+/// Takes a number below `bound` from the high bits, and leaves the rest for further draws.
+std::uint64_t below(std::uint64_t& random, std::uint64_t bound) {
+  const __uint128_t scaled = __uint128_t{random} * bound;
+  random = static_cast<std::uint64_t>(scaled);
+  return static_cast<std::uint64_t>(scaled >> 64);
+}
+
+std::int64_t between(std::uint64_t& random, std::int64_t low, std::int64_t high) {
+  return low + static_cast<std::int64_t>(below(random, high - low + 1));
+}
+
+}  // namespace
+
+ValueStream::ValueStream(Flavour flavour, spec::DType dtype, std::uint32_t seed, std::size_t stream,
+                         std::int64_t terms)
+    : flavour_(flavour),
+      dtype_(dtype),
+      isFirstOperand_(stream == 0),
+      key_(mix(mix(seed) + stream)),
+      terms_(terms),
+      edgePeriod_(std::array{1, 2, 8, 64}[seed % 4]) {}
+
+std::uint64_t ValueStream::whole(std::int64_t value) const {
+  if (isFloat(dtype_)) return bitsOfReal(dtype_, static_cast<double>(value));
+  return isUnsigned(dtype_) ? std::abs(value) : value;
+}
+
+std::uint64_t ValueStream::plain(std::uint64_t random) const {
+  if (!isFloat(dtype_)) return whole(between(random, -100, 100));
+  const interpreter::FloatFormat format = formatOf(dtype_);
+  const int fractionBits = format.precision - 1;
+  const std::uint64_t sign = below(random, 2) << (bitsOf(dtype_) - 1);
+  const std::uint64_t exponent = 1 - format.minExponent + between(random, -4, 4);
+  // A fraction cut short and ending in 1 is a tie: for bf16 at 8 bits, for f16 at 11, and for whole
+  // numbers at the first few.
+  constexpr std::array kLengths{23, 23, 23, 23, 8, 11, 1, 2, 3, 4};
+  const int cut = std::max(fractionBits - kLengths[below(random, kLengths.size())], 0);
+  const std::uint64_t fraction = (below(random, 1U << (fractionBits - cut)) | (cut > 0 ? 1 : 0))
+                                 << cut;
+  return sign | exponent << fractionBits | fraction;
+}
+
+std::uint64_t ValueStream::edgeFloat(std::uint64_t random) const {
+  const std::uint64_t sign = below(random, 2) << (bitsOf(dtype_) - 1);
+  const std::uint64_t infinity = bitsOfReal(dtype_, INFINITY);
+  const std::uint64_t minNormal = std::uint64_t{1} << (formatOf(dtype_).precision - 1);
+  switch (below(random, 8)) {
+    case 0: return sign;
+    case 1: return sign | infinity;
+    case 2: return sign | infinity | between(random, 1, static_cast<std::int64_t>(minNormal) - 1);
+    case 3:
+      return sign | std::array{std::uint64_t{1}, minNormal - 1, minNormal, minNormal / 3,
+                               infinity - 1}[below(random, 5)];
+    case 4: return sign | below(random, infinity);
+    default: break;
+  }
+  // Halves, the ends of the narrower types' ranges, and where exp overflows and underflows.
+  constexpr std::array kLandmarks{
+      0.5,     1.0,    1.5,    2.0,    2.5,    11.09,   88.72,   127.0,   127.5,   128.0,
+      128.5,   255.0,  255.5,  256.0,  2049.0, 32767.0, 32767.5, 32768.0, 65504.0, 65520.0,
+      65536.0, 0x1p23, 0x1p24, 0x1p31, 0x1p32, 0x1p63,  0x1p-14, 0x1p-24, 0x1p-25};
+  const std::uint64_t landmark = bitsOfReal(dtype_, kLandmarks[below(random, kLandmarks.size())]);
+  return sign |
+         std::min(std::max<std::uint64_t>(landmark, 1) + std::array{-1, 0, 0, 1}[below(random, 4)],
+                  infinity);
+}
+
+/// A power of two, or the sum of two, give or take one: the ends of every range, and the ties of
+/// every conversion to a float.
+std::uint64_t ValueStream::edgeInteger(std::uint64_t random) const {
+  const int width = bitsOf(dtype_);
+  const int limit = std::min(std::array{7, 8, 15, 16, 24, 31, 32, 63}[below(random, 8)], width - 1);
+  const auto high = static_cast<int>(below(random, 2) == 0 ? limit : below(random, width));
+  std::uint64_t value = std::uint64_t{1} << high;
+  if (below(random, 2) == 0) {
+    const int low = high - std::array{11, 24, 1}[below(random, 3)];
+    value = low < 0 ? 0 : value + (std::uint64_t{1} << low) * (1 + 2 * below(random, 2));
+  }
+  value += between(random, -1, 1);
+  return below(random, 2) == 0 ? value : -value;
+}
+
+std::uint64_t ValueStream::factor(std::uint64_t random) const {
+  const std::int64_t sign = below(random, 2) == 0 ? 1 : -1;
+  if (below(random, terms_) >= 5) return whole(sign);
+  if (isFloat(dtype_) && below(random, 3) == 0)
+    return bitsOfReal(dtype_, 0.5 * static_cast<double>(sign));
+  return whole(sign * between(random, 2, 3));
+}
+
+std::uint64_t ValueStream::bits(std::int64_t row, std::int64_t col) const {
+  std::uint64_t random = mix(key_ + (static_cast<std::uint64_t>(row) << 32) + col);
+  switch (flavour_) {
+    case Flavour::Exact: {
+      const std::uint64_t nonZeroTerms =
+          isFloat(dtype_) ? std::uint64_t{1} << (formatOf(dtype_).precision - 2) : terms_;
+      return whole(below(random, terms_) < nonZeroTerms ? between(random, -4, 4) : 0);
+    }
+    case Flavour::Plain: return plain(random);
+    case Flavour::Edge:
+      if (below(random, edgePeriod_) != 0) return plain(random);
+      return isFloat(dtype_) ? edgeFloat(random) : edgeInteger(random);
+    case Flavour::Bits: return random;
+    case Flavour::Close: return whole(1) + between(random, -2, 2);
+    case Flavour::Counts: return isFirstOperand_ ? random : below(random, bitsOf(dtype_));
+    case Flavour::Powers:
+      return whole(isFirstOperand_ ? between(random, -11, 11)
+                                   : between(random, 0, 2 * bytesOf(dtype_)));
+    case Flavour::Factors: return factor(random);
+    case Flavour::Coin: return whole(between(random, 0, 1));
+    case Flavour::Ones: return whole(1);
+    case Flavour::Identity: return row == col ? whole(1) : 0;
+    case Flavour::Zeros: break;
+  }
+  return 0;
+}
+
+void ValueStream::dirty(std::span<std::uint8_t> bytes) const {
+  std::size_t at = 0;
+  for (; at + 8 <= bytes.size(); at += 8) {
+    const std::uint64_t noise = mix(~key_ + at);
+    std::memcpy(&bytes[at], &noise, 8);
+  }
+  for (; at < bytes.size(); ++at) bytes[at] = static_cast<std::uint8_t>(mix(~key_ + at));
+}
+
+}  // namespace tilecert::conformance

@@ -1,0 +1,196 @@
+#include "conformance/generate/draw.hpp"
+
+#include <rapidcheck.h>
+
+// Each draw stands in a statement of its own: compilers evaluate arguments in different orders.
+namespace tilecert::conformance {
+namespace {
+
+using spec::DataHint;
+
+std::int64_t between(std::int64_t low, std::int64_t high) {
+  return low >= high ? low : *rc::gen::inRange<std::int64_t>(low, high + 1);
+}
+
+bool oneIn(std::int64_t times) { return between(1, times) == 1; }
+
+template <class Item>
+Item oneOf(std::initializer_list<Item> items) {
+  return std::span(items)[between(0, std::ssize(items) - 1)];
+}
+
+/// `inRange` covers its whole range only at the nominal size.
+template <class Draw>
+auto sample(std::uint64_t seed, Draw draw) {
+  return rc::gen::exec(std::move(draw))(rc::Random(seed), rc::kNominalSize).value();
+}
+
+/// The elements of the widest operand that fill a block.
+std::int64_t blockOf(const Stratum& stratum) {
+  return spec::kBlockBytes / std::max(bytesOf(stratum.firstType), bytesOf(stratum.secondType));
+}
+
+Domain drawMatrixLimit(Size size) {
+  Domain limit{};
+  for (std::int64_t& extent : limit) extent = between(1, size == Size::Small ? 20 : 48);
+  if (size == Size::Tall) limit[0] = between(65, 128);
+  if (size == Size::Wide) {
+    const std::int64_t longest = between(1, 2);
+    limit[longest] = between(65, longest == 1 ? 128 : 512);
+  }
+  return limit;
+}
+
+Domain drawVectorLimit(Size size, std::int64_t block) {
+  std::int64_t rows = 1;
+  std::int64_t blocks = 1;
+  if (size == Size::Small || size == Size::Medium) {
+    rows = between(1, size == Size::Small ? 8 : 18);
+    blocks = size == Size::Small ? between(1, 3) : between(4, 18);
+  } else if (size == Size::Tall) {
+    rows = between(255, 290);
+    blocks = between(1, 2);
+  } else {
+    rows = between(1, 2);
+    blocks = oneOf<std::int64_t>({64, 65, 256, 257, 513, 2040, 2041, 2049});
+  }
+  const std::int64_t missing = oneIn(3) ? between(0, block - 1) : 0;
+  return {rows, blocks * block - missing, 1};
+}
+
+/// A source that the destination could lie on, or two sources that could be one tile.
+std::optional<std::pair<std::size_t, std::size_t>> drawAlias(const Stratum& stratum) {
+  const std::vector<spec::Slot>& slots = stratum.recipe->form->slots;
+  if (stratum.usesMatrixUnit() || slots.size() < 2 || !oneIn(3)) return std::nullopt;
+  const std::size_t second = oneIn(5) ? 1 : slots.size() - 1;
+  const std::size_t first = between(0, static_cast<std::int64_t>(second) - 1);
+  const bool alike =
+      slots[first].role == spec::Role::Tile && slots[second].role <= spec::Role::Update &&
+      stratum.typeOf(first) == stratum.typeOf(second) && !stratum.recipe->operands[second].inPlace;
+  if (!alike) return std::nullopt;
+  return std::pair(first, second);
+}
+
+/// The limit itself, one, a neighbour of a multiple of `unit`, or anything between.
+std::int64_t drawExtent(std::int64_t limit, std::int64_t unit) {
+  const std::int64_t pick = between(0, 10 * limit - 1);
+  const std::int64_t any = pick / 10 + 1;
+  switch (pick % 10) {
+    case 0:
+    case 1:
+    case 2: return limit;
+    case 3: return 1;
+    case 4: return std::clamp<std::int64_t>(any / unit * unit + any % 3 - 1, 1, limit);
+    default: return any;
+  }
+}
+
+Flavour drawFlavour(DataHint hint) {
+  using enum Flavour;
+  switch (hint) {
+    case DataHint::Bits: return oneOf({Bits, Bits, Edge});
+    case DataHint::Counts: return Counts;
+    case DataHint::Powers: return oneOf({Powers, Powers, Plain, Edge});
+    case DataHint::Ties: return oneOf({Exact, Close, Plain, Edge, Edge, Bits});
+    case DataHint::Sums: return oneOf({Exact, Exact, Plain, Edge});
+    case DataHint::Products: return oneOf({Factors, Factors, Close, Plain, Edge});
+    case DataHint::Numbers: break;
+  }
+  return oneOf({Plain, Plain, Edge, Edge, Edge, Bits, Exact});
+}
+
+void drawWindow(Draft& draft) {
+  const std::vector<spec::Slot>& slots = draft.stratum.recipe->form->slots;
+  const std::size_t view =
+      std::ranges::find(slots, spec::Role::View, &spec::Slot::role) - slots.begin();
+  if (view == slots.size()) return;
+  const bool boxed = draft.stratum.recipe->operands[view].layout == spec::Layout::NZ;
+  const std::int64_t block = boxed ? 1 : spec::kBlockBytes / bytesOf(draft.stratum.typeOf(view));
+  const std::size_t rank = boxed || draft.fiveDimensions ? 5 : 2;
+  const bool hasOffsets = draft.stratum.subject->mnemonic != "make_tensor_view";
+  for (std::size_t level = 0; level < rank; ++level) {
+    const std::int64_t gap = between(0, 7);
+    draft.gaps[level] = gap < 3 ? 0 : (gap - 2) * (gap % 2 == 0 ? block : 1);
+    draft.offsets[level] =
+        hasOffsets && oneIn(level < 2 ? 2 : 4) ? between(1, level == 0 ? 9 : 2) : 0;
+  }
+  // A descriptor holds the gap between bursts in 16 bits, counted in blocks.
+  if (draft.domain[0] <= 4 && draft.domain[1] <= 64 && oneIn(12)) {
+    draft.gaps[boxed ? 3 : rank - 1] = between(65535, 65537) * block;
+  }
+  for (std::int64_t& extent : draft.outerExtents) extent = draft.fiveDimensions ? between(1, 3) : 1;
+  const bool isHint =
+      draft.stratum.subject->mnemonic == "tprefetch" && !draft.stratum.profile->prefetchLoads;
+  draft.prefetchFactor = isHint && oneIn(4) ? 2 : 1;
+}
+
+}  // namespace
+
+Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t seed) {
+  return sample(seed, [&] {
+    Draft draft{stratum};
+    const spec::Extent granule = granuleOf(stratum);
+    draft.limit =
+        stratum.usesMatrixUnit() ? drawMatrixLimit(size) : drawVectorLimit(size, blockOf(stratum));
+    // Along a column-major tile's rows lies what lies along another's columns.
+    if (stratum.recipe->operands.back().layout == spec::Layout::DN &&
+        !stratum.recipe->operands.back().cols.variables().empty()) {
+      std::swap(draft.limit[0], draft.limit[1]);
+    }
+    draft.limit[0] =
+        spec::ceilDiv(draft.limit[0], granule.rows) + (granule.rows > 1 ? between(0, 1) : 0);
+    draft.limit[1] = spec::ceilDiv(draft.limit[1], granule.cols);
+    for (spec::Extent& slack : std::span(draft.slack).first(stratum.recipe->operands.size())) {
+      slack.rows = size != Size::Wide && oneIn(3) ? between(1, 3) : 0;
+      slack.cols = oneIn(2) ? between(1, 2) : 0;
+    }
+    // Only a tile that ends where its valid region does has a guard right behind its last element.
+    if (oneIn(2)) draft.slack[stratum.recipe->operands.size() - 1] = {0, 0};
+    if (oneIn(6)) draft.staticOperands = oneIn(2) ? ~0U : static_cast<unsigned>(between(1, 30));
+    draft.alias = drawAlias(stratum);
+    draft.pad = oneOf({spec::Pad::Zero, spec::Pad::Max, spec::Pad::Min});
+    draft.fiveDimensions = oneIn(3);
+    draft.guarded = !oneIn(4);
+    draft.atTop = !stratum.usesMatrixUnit() && oneIn(8);
+    draft.scalarPartner =
+        std::ranges::count(stratum.recipe->form->slots, spec::Role::Mask, &spec::Slot::role) > 0 &&
+        oneIn(2);
+    draft.domain = draft.limit;
+    if (draft.staticOperands != 0) {
+      for (std::int64_t& extent : draft.domain) extent = drawExtent(extent, 8);
+      drawWindow(draft);
+    }
+    return draft;
+  });
+}
+
+std::vector<Draft> drawRuns(const Draft& signature, int count, std::uint64_t seed) {
+  const bool hasDepth = signature.stratum.subject->family == "matrix";
+  std::vector<Draft> drafts;
+  drafts.reserve(count);
+  for (int run = 0; run < count; ++run) {
+    drafts.push_back(sample(mix(seed) + run, [&] {
+      Draft draft = signature;
+      if (signature.staticOperands == 0) {
+        // The first run fills the limits, so that every program meets its largest extents.
+        for (std::size_t axis = 0; run > 0 && axis < (hasDepth ? 3 : 2); ++axis) {
+          draft.domain[axis] = drawExtent(draft.limit[axis], blockOf(draft.stratum));
+        }
+        drawWindow(draft);
+      }
+      draft.flavour = drawFlavour(draft.stratum.recipe->data);
+      draft.seed = static_cast<std::uint32_t>(between(0, 999'999));
+      return draft;
+    }));
+  }
+  return drafts;
+}
+
+std::vector<std::int64_t> towards(std::int64_t value, std::int64_t target) {
+  std::vector<std::int64_t> values;
+  rc::seq::forEach(rc::shrink::towards(value, target),
+                   [&](std::int64_t smaller) { values.push_back(smaller); });
+  return values;
+}
+
+}  // namespace tilecert::conformance

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "conformance/generate/draft.hpp"
+
+/// RapidCheck generators of drafts. Each function is pure in its seed.
+namespace tilecert::conformance {
+
+enum class Size : std::uint8_t {
+  /// A few rows of a few blocks.
+  Small,
+  /// Rows that cross the 256 bytes of a vector repeat and the 512 of a fractal.
+  Medium,
+  /// Past 255 rows, the largest repeat count.
+  Tall,
+  /// Rows of many repeats, up to 255 and more where the buffer allows.
+  Wide,
+};
+
+/// The fields of a draft that fix its program, with the domain at its limit.
+Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t seed);
+
+/// Drafts for one program. They differ in data and, unless an operand is static, in extents and
+/// strides.
+std::vector<Draft> drawRuns(const Draft& signature, int count, std::uint64_t seed);
+
+/// Values between `target` and `value` to try instead of it, the nearest to `target` first.
+std::vector<std::int64_t> towards(std::int64_t value, std::int64_t target);
+
+}  // namespace tilecert::conformance

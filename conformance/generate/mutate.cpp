@@ -1,0 +1,211 @@
+#include "conformance/generate/mutate.hpp"
+
+#include "conformance/generate/draft.hpp"
+
+namespace tilecert::conformance {
+namespace {
+
+using spec::DType;
+using spec::Extent;
+using spec::Layout;
+using spec::Location;
+using spec::Tile;
+
+void setValid(Tile& tile, Extent valid) {
+  tile.valid = valid;
+  if (tile.type.valid.rows != spec::kUnknown) tile.type.valid = valid;
+}
+
+void setType(CaseOperand& operand, DType dtype) {
+  if (Tile* tile = operand.tile()) {
+    tile->type.dtype = dtype;
+    conform(tile->type);
+  } else if (spec::View* view = operand.view()) {
+    view->dtype = dtype;
+  } else {
+    std::get<spec::Scalar>(operand.value).dtype = dtype;
+  }
+}
+
+class Mutator {
+ public:
+  Mutator(const Case& legal, const std::function<void(const Case&)>& visit)
+      : legal_(legal), visit_(visit) {}
+
+  void run() {
+    changeAll();
+    for (std::size_t index = 0; index < legal_.operands.size(); ++index) {
+      for (const DType dtype : spec::kElementTypes)
+        change([&](Case& it) { setType(it.operands[index], dtype); });
+      if (legal_.operands[index].tile() != nullptr) {
+        changeKind(index);
+        changeExtents(index);
+        changeAddress(index);
+      } else if (legal_.operands[index].view() != nullptr) {
+        changeView(index);
+      } else if (const DType dtype = dtypeOf(legal_.operands[index].value); !isUnsigned(dtype)) {
+        change([&](Case& it) { it.operands[index].value = spec::Scalar{dtype, true, -1, -1}; });
+      }
+    }
+    for (std::size_t index = 0; index < legal_.form->modes.size(); ++index) {
+      for (std::size_t value = 0; value < legal_.form->modes[index]->values.size(); ++value) {
+        change([&](Case& it) { it.modes[index] = static_cast<std::uint8_t>(value); });
+      }
+    }
+  }
+
+ private:
+  void change(const std::function<void(Case&)>& edit) {
+    mutant_ = legal_;
+    mutant_.guarded = mutant_.atTop = mutant_.scalarPartner = false;
+    edit(mutant_);
+    visit_(mutant_);
+  }
+
+  void changeTile(std::size_t index, const std::function<void(Tile&)>& edit) {
+    change([&](Case& it) { edit(*it.operands[index].tile()); });
+  }
+
+  /// Changes that keep the operands agreeing with each other.
+  void changeAll() {
+    const auto everyOperand = [&](const std::function<void(CaseOperand&)>& edit) {
+      change([&](Case& it) { std::ranges::for_each(it.operands, edit); });
+    };
+    for (const DType dtype : spec::kElementTypes) {
+      everyOperand([&](CaseOperand& operand) {
+        if (dtypeOf(operand.value) == legal_.mainType()) setType(operand, dtype);
+      });
+    }
+    for (const bool rows : {true, false}) {
+      everyOperand([&](CaseOperand& operand) {
+        if (Tile* tile = operand.tile())
+          setValid(*tile, rows ? Extent{0, tile->valid.cols} : Extent{tile->valid.rows, 0});
+        if (spec::View* view = operand.view()) view->shape[rows ? 3 : 4] = 0;
+      });
+      everyOperand([&](CaseOperand& operand) {
+        if (Tile* tile = operand.tile())
+          (rows ? tile->type.capacity.rows : tile->type.capacity.cols) += rows ? 1 : 8;
+      });
+    }
+    for (const Layout layout : {Layout::DN, Layout::NZ}) {
+      everyOperand([&](CaseOperand& operand) {
+        if (operand.tile() == nullptr) return;
+        operand.tile()->type.layout = layout;
+        conform(operand.tile()->type);
+      });
+    }
+  }
+
+  void changeKind(std::size_t index) {
+    for (std::size_t location = 0; location < spec::kLocationNames.size(); ++location) {
+      changeTile(index, [&](Tile& tile) { tile.type.location = static_cast<Location>(location); });
+    }
+    // The profile decides a Left tile's outer order, so no program can get that wrong.
+    for (const Layout layout : {Layout::ND, Layout::DN, Layout::NZ, Layout::ZN, Layout::ZZ}) {
+      if (legal_.tile(index).type.location == Location::Left && layout != Layout::ND) continue;
+      changeTile(index, [&](Tile& tile) {
+        tile.type.layout = layout;
+        conform(tile.type);
+      });
+    }
+    for (const std::int64_t bytes : {256, 512, 1024})
+      changeTile(index, [&](Tile& tile) { tile.type.fractalBytes = bytes; });
+    for (const spec::Pad pad : {spec::Pad::Null, spec::Pad::Max})
+      changeTile(index, [&](Tile& tile) { tile.type.pad = pad; });
+    changeTile(index, [](Tile& tile) { tile.type.valid = tile.valid; });
+  }
+
+  void changeExtents(std::size_t index) {
+    const Tile& model = legal_.tile(index);
+    const auto [rows, cols] = model.valid;
+    const Extent capacity = model.type.capacity;
+    for (const Extent valid : {Extent{rows - 1, cols}, Extent{rows, cols - 1},
+                               Extent{rows + 1, cols}, Extent{rows, cols + 1}, Extent{rows, 0}}) {
+      changeTile(index, [&](Tile& tile) { setValid(tile, valid); });
+      changeTile(index, [&](Tile& tile) {
+        setValid(tile, valid);
+        tile.type.capacity = {std::max(capacity.rows, valid.rows),
+                              std::max(capacity.cols, valid.cols)};
+        conform(tile.type);
+      });
+    }
+    for (const Extent size :
+         {Extent{capacity.rows + 1, capacity.cols}, Extent{capacity.rows, capacity.cols + 1},
+          Extent{4096, 1}, Extent{1, capacity.cols}, Extent{capacity.rows, 1}, Extent{1, 1}}) {
+      for (const bool conformed : {true, false}) {
+        changeTile(index, [&](Tile& tile) {
+          tile.type.capacity = size;
+          if (conformed) conform(tile.type);
+          setValid(tile, {std::min(rows, tile.type.capacity.rows),
+                          std::min(cols, tile.type.capacity.cols)});
+        });
+      }
+    }
+  }
+
+  void changeAddress(std::size_t index) {
+    if (legal_.is("treshape")) return;
+    const spec::TileType& type = legal_.tile(index).type;
+    const std::int64_t justPastTheTop =
+        legal_.profile->buffer(type.location).capacityBytes - type.sizeBytes() + spec::kBlockBytes;
+    for (const std::int64_t shift : {std::int64_t{16}, justPastTheTop})
+      change([&](Case& it) { it.operands[index].shiftBytes = shift; });
+    change([&](Case& it) { it.operands[index].liesOn.reset(); });
+    for (std::size_t earlier = 0; earlier < index; ++earlier) {
+      if (legal_.operands[earlier].tile() == nullptr) continue;
+      // Not every pair starts at the same pitch, so the exact overlap takes the other's capacity
+      // too.
+      for (const bool exact : {true, false}) {
+        change([&](Case& it) {
+          it.operands[index].liesOn = earlier;
+          it.operands[index].shiftBytes = exact ? 0 : spec::kBlockBytes;
+          if (exact && legal_.tile(earlier).valid == legal_.tile(index).valid) {
+            it.operands[index].tile()->type.capacity = legal_.tile(earlier).type.capacity;
+          }
+        });
+      }
+    }
+  }
+
+  void changeView(std::size_t index) {
+    const auto edit = [&](const std::function<void(CaseOperand&, spec::View&)>& how) {
+      change([&](Case& it) { how(it.operands[index], *it.operands[index].view()); });
+    };
+    const std::size_t rank = legal_.operands[index].rank;
+    for (const Layout layout : {Layout::ND, Layout::DN}) {
+      edit([&](CaseOperand&, spec::View& view) {
+        const auto [rows, cols] = view.extent();
+        view = {view.dtype,
+                layout,
+                {1, 1, 1, rows, cols},
+                {0, 0, 0, layout == Layout::ND ? cols : 1, layout == Layout::ND ? 1 : rows}};
+      });
+    }
+    for (std::size_t dimension = spec::kViewRank - rank; dimension < spec::kViewRank; ++dimension) {
+      edit([&](CaseOperand&, spec::View& view) { ++view.shape[dimension]; });
+      edit([&](CaseOperand&, spec::View& view) { view.strideElements[dimension] += 65536; });
+    }
+    // The same rows and columns, split differently.
+    for (const auto& [inner, outer] : {std::pair(3, 2), std::pair(4, 1), std::pair(1, 0)}) {
+      if (legal_.operands[index].view()->shape[inner] % 2 != 0) continue;
+      edit([&, from = inner, to = outer](CaseOperand& operand, spec::View& view) {
+        operand.rank = spec::kViewRank;
+        view.shape[from] /= 2;
+        view.shape[to] *= 2;
+        view.strideElements[to] = view.strideElements[from] * view.shape[from];
+      });
+    }
+  }
+
+  const Case& legal_;
+  const std::function<void(const Case&)>& visit_;
+  Case mutant_;
+};
+
+}  // namespace
+
+void forEachMutant(const Case& legal, const std::function<void(const Case&)>& visit) {
+  Mutator(legal, visit).run();
+}
+
+}  // namespace tilecert::conformance

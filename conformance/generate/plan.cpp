@@ -1,0 +1,207 @@
+#include "conformance/generate/plan.hpp"
+
+#include <map>
+#include <set>
+
+#include "conformance/cases/harness.hpp"
+#include "conformance/generate/draw.hpp"
+#include "conformance/generate/mutate.hpp"
+
+namespace tilecert::conformance {
+namespace {
+
+struct Budget {
+  /// An instruction with fewer strata gets several programs for each.
+  std::size_t leastPrograms;
+  std::size_t programsPerStratum;
+  int runsPerProgram;
+  int witnessesPerRule;
+};
+
+constexpr std::array<Budget, kTierNames.size()> kBudgets{
+    {{16, 1, 8, 1}, {40, 1, 128, 4}, {320, 4, 256, 16}}};
+
+/// FNV-1a, since `std::hash` differs between libraries.
+std::uint64_t hashOf(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return hash;
+}
+
+/// Every value of every mode, and the omitted form, in all combinations.
+std::vector<spec::ModeValues> modeChoices(const spec::Form& form) {
+  std::vector<spec::ModeValues> all(1);
+  for (std::size_t mode = 0; mode < form.modes.size(); ++mode) {
+    const std::size_t before = all.size();
+    for (std::size_t value = 0; value < form.modes[mode]->values.size(); ++value) {
+      for (std::size_t index = 0; index < before; ++index) {
+        all.push_back(all[index]);
+        all.back()[mode] = static_cast<std::uint8_t>(value);
+      }
+    }
+  }
+  return all;
+}
+
+class Planner {
+ public:
+  Planner(const Stratum& base, Tier tier, std::uint64_t seed)
+      : base_(base),
+        budget_(kBudgets[static_cast<std::size_t>(tier)]),
+        seed_(mix(seed) ^ hashOf(base.profile->name + "/" + base.subject->mnemonic)) {}
+
+  Plan plan() {
+    std::vector<Draft> smallest;
+    for (const Stratum& stratum : strata()) {
+      if (const std::optional<Draft> found = smallestLegal(stratum)) smallest.push_back(*found);
+    }
+    if (smallest.empty()) return {};
+    return {programs(smallest), twins(smallest)};
+  }
+
+ private:
+  std::uint64_t nextSeed() { return seed_ = mix(seed_); }
+
+  [[nodiscard]] std::vector<Stratum> strata() const {
+    const spec::Instruction& carrier = carrierOf(*base_.subject, *base_.tables);
+    std::vector<Stratum> all;
+    Stratum stratum = base_;
+    for (const spec::Recipe& recipe : base_.tables->recipes(carrier)) {
+      stratum.recipe = &recipe;
+      if (&carrier != base_.subject && stratum.usesMatrixUnit()) continue;
+      const bool hasSecondType =
+          std::ranges::any_of(recipe.operands, &spec::OperandRecipe::takesSecondType);
+      for (const spec::TypeChoice& types : base_.profile->legalTypes(*base_.subject)) {
+        // Where the list of types leaves the second one free, the rules decide it.
+        const bool secondIsFree = hasSecondType && types.size() == 1;
+        for (const spec::DType second : secondIsFree
+                                            ? std::span<const spec::DType>(spec::kElementTypes)
+                                            : std::span(&types.back(), 1)) {
+          for (const spec::ModeValues& modes : modeChoices(*recipe.form)) {
+            all.push_back({base_.tables, base_.profile, base_.subject, &recipe, types.front(),
+                           second, modes});
+          }
+        }
+      }
+    }
+    return all;
+  }
+
+  static bool isLegal(const Draft& draft) { return violationsOf(realise(draft)).empty(); }
+
+  /// Empty if the stratum has no legal case whose result can be seen.
+  static std::optional<Draft> smallestLegal(const Stratum& stratum) {
+    const Draft draft{.stratum = stratum, .limit = {2, 3, 2}, .guarded = true, .domain = {2, 3, 2}};
+    return isLegal(draft) && isObservable(draft) ? std::optional(draft) : std::nullopt;
+  }
+
+  static bool isObservable(const Draft& draft) {
+    try {
+      harnessOf(realise(draft));
+      return true;
+    } catch (const Unobservable&) {
+      return false;
+    }
+  }
+
+  /// A large signature may not fit, and then gives way to a small one.
+  Draft legalSignature(const Draft& smallest, Size size) {
+    constexpr int kTriesPerSize = 12;
+    for (int attempt = 0; attempt < 2 * kTriesPerSize; ++attempt) {
+      const Draft draft =
+          drawSignature(smallest.stratum, attempt < kTriesPerSize ? size : Size::Small, nextSeed());
+      if (isLegal(draft) && isObservable(draft)) return draft;
+    }
+    return smallest;
+  }
+
+  std::vector<PlannedProgram> programs(const std::vector<Draft>& smallest) {
+    using enum Size;
+    // Thirteen long, so that its cycle does not keep step with that of the strata.
+    constexpr std::array kSizes{Small, Medium, Small, Small, Tall,   Small, Medium,
+                                Small, Small,  Wide,  Small, Medium, Small};
+    const std::size_t count =
+        std::max(smallest.size() * budget_.programsPerStratum, budget_.leastPrograms);
+    const int share = count > 4 * budget_.leastPrograms ? 2 : 1;
+    const std::size_t phase = nextSeed() % kSizes.size();
+    std::vector<PlannedProgram> planned;
+    for (std::size_t index = 0; index < count; ++index) {
+      const Size size = kSizes[(index + phase) % kSizes.size()];
+      const Draft signature = legalSignature(smallest[index % smallest.size()], size);
+      const int divisor =
+          size >= Tall ? 16 : share * (signature.staticOperands != 0 || size == Medium ? 2 : 1);
+      planned.push_back({signature, std::max(budget_.runsPerProgram / divisor, 3), nextSeed()});
+    }
+    return planned;
+  }
+
+  /// Keeps the first mutants that break each rule alone. An unlisted type counts as a rule of its
+  /// own.
+  Twin twinOf(const Draft& draft, std::map<std::string, int>& witnesses) const {
+    Twin twin{draft, {}};
+    std::map<std::string, std::vector<IllegalCase>> found;
+    forEachMutant(realise(draft), [&](const Case& mutant) {
+      const std::vector<spec::Violation> broken = violationsOf(mutant);
+      if (broken.size() != 1 || broken[0].rule->disputed ||
+          broken[0].rule->instruction != base_.subject)
+        return;
+      std::string key = broken[0].rule->id;
+      if (broken[0].check == nullptr) key += nameOf(mutant.mainType());
+      if (witnesses[key] < budget_.witnessesPerRule) found[key].push_back({mutant, broken[0].rule});
+    });
+    for (const auto& [key, mutants] : found) {
+      ++witnesses[key];
+      twin.illegal.push_back(mutants[mix(seed_ + hashOf(key) + witnesses[key]) % mutants.size()]);
+    }
+    return twin;
+  }
+
+  std::vector<Twin> twins(const std::vector<Draft>& smallest) {
+    std::vector<Twin> all;
+    std::map<std::string, int> witnesses;
+    // Rules tell apart recipes, modes, and sizes and kinds of element, but seldom all three at
+    // once.
+    std::set<std::tuple<const spec::Recipe*, std::int64_t, bool>> typesTried;
+    std::set<std::pair<const spec::Form*, spec::ModeValues>> modesTried;
+    for (Draft draft : smallest) {
+      const Stratum& stratum = draft.stratum;
+      const bool newType =
+          typesTried.emplace(stratum.recipe, bytesOf(stratum.firstType), isFloat(stratum.firstType))
+              .second;
+      const bool newModes = modesTried.emplace(stratum.recipe->form, stratum.modes).second;
+      if (!newType && !newModes) continue;
+      // Some rules bite only on rows past one vector repeat, and some only on static extents.
+      const Draft plain = draft;
+      if (typesTried.size() % 2 == 0)
+        draft.limit = draft.domain = {4, stratum.usesMatrixUnit() ? 18 : 136, 2};
+      draft.staticOperands = nextSeed() % 2 == 0 ? ~0U : 0;
+      if (!isLegal(draft) || !isObservable(draft)) draft = plain;
+      if (Twin twin = twinOf(draft, witnesses); !twin.illegal.empty())
+        all.push_back(std::move(twin));
+    }
+    return all;
+  }
+
+  Stratum base_;
+  Budget budget_;
+  std::uint64_t seed_;
+};
+
+}  // namespace
+
+Plan planOf(const spec::Tables& tables, const spec::Profile& profile,
+            const spec::Instruction& subject, Tier tier, std::uint64_t seed) {
+  return Planner({&tables, &profile, &subject}, tier, seed).plan();
+}
+
+std::vector<Draft> runsOf(const PlannedProgram& program) {
+  std::vector<Draft> runs = drawRuns(program.signature, program.runs, program.seed);
+  std::erase_if(runs, [](const Draft& draft) {
+    return !check(place(realise(draft)).call, *draft.stratum.profile).empty();
+  });
+  // The signature itself is legal, so no program goes without a run.
+  if (runs.empty()) runs.push_back(program.signature);
+  return runs;
+}
+
+}  // namespace tilecert::conformance

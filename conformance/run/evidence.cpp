@@ -1,0 +1,145 @@
+#include "conformance/run/evidence.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "conformance/cases/buffers.hpp"
+#include "conformance/cases/name.hpp"
+#include "spec/assembly/printer.hpp"
+#include "spec/assembly/types.hpp"
+#include "spec/core/text.hpp"
+
+namespace tilecert::conformance {
+namespace {
+
+using targets::BufferData;
+
+/// The top left of a window, in columns.
+std::string spellWindow(std::string_view title, const BufferData& buffer,
+                        std::span<const std::uint8_t> bytes, const spec::View& view) {
+  constexpr std::int64_t kShown = 8;
+  const spec::Addressing where = addressingOf(view);
+  const auto [rows, cols] = view.extent();
+  std::string text = fmt::format("{}, {}x{} {}:\n", title, rows, cols, nameOf(view.dtype));
+  for (std::int64_t i = 0; i < std::min(rows, kShown); ++i) {
+    for (std::int64_t j = 0; j < std::min(cols, kShown); ++j) {
+      const std::uint8_t* at = &bytes[packedOffset(buffer, where.rowBytes[i] + where.colBytes[j])];
+      text += fmt::format(
+          " {:>13}",
+          spellElement(view.dtype, interpreter::Matrix::loadBits(at, view.dtype), false));
+    }
+    text += cols > kShown ? " ...\n" : "\n";
+  }
+  return rows > kShown ? text + "  ...\n" : text;
+}
+
+/// Calls `visit(argument index, buffer, where its bytes start in an outcome)`.
+template <class Visit>
+void forEachBuffer(const targets::DataSet& data, const Visit& visit) {
+  std::size_t start = 0;
+  for (std::size_t index = 0; index < data.size(); ++index) {
+    if (const auto* buffer = std::get_if<BufferData>(&data[index])) {
+      visit(index, *buffer, start);
+      start += buffer->bytes.size();
+    }
+  }
+}
+
+std::string spellValues(const Group& group, const Trial& trial) {
+  const spec::Function& function = group.harness.program.functions.front();
+  const auto nameAt = [&](std::size_t index) {
+    return "%" + function.values[function.body.arguments[index]].name;
+  };
+  std::string text;
+  for (std::size_t index = 0; index < trial.data.size(); ++index) {
+    const Parameter& parameter = group.harness.parameters[index];
+    if (const auto* scalar = std::get_if<spec::Scalar>(&trial.data[index])) {
+      text += fmt::format("{} = {}\n", nameAt(index), spellLiteral(*scalar));
+    } else if (const auto& buffer = std::get<BufferData>(trial.data[index]);
+               parameter.isInput && group.breaks == nullptr) {
+      text += spellWindow(nameAt(index), buffer, buffer.bytes,
+                          parameter.window(group.cases[trial.index]));
+    }
+  }
+  const bool ran = group.breaks == nullptr && trial.outcome.status == targets::Status::Done;
+  forEachBuffer(trial.data, [&](std::size_t index, const BufferData& buffer, std::size_t start) {
+    for (const interpreter::StoreRecord& store : trial.expected.results) {
+      if (store.view.buffer != index) continue;
+      text += spellWindow("expected " + nameAt(index), buffer,
+                          std::span(trial.expected.bytes).subspan(start), store.view);
+      if (ran)
+        text += spellWindow("actual " + nameAt(index), buffer,
+                            std::span(trial.outcome.bytes).subspan(start), store.view);
+    }
+  });
+  std::vector<std::string> differences;
+  if (ran) judgeLegal(group.harness, trial.data, trial.expected, trial.outcome, &differences);
+  return differences.size() < 2 ? text
+                                : fmt::format("{}the first differences:\n  {}\n", text,
+                                              fmt::join(differences, "\n  "));
+}
+
+void writeBuffer(const std::filesystem::path& path, BufferData buffer,
+                 std::span<const std::uint8_t> contents) {
+  buffer.bytes.assign(contents.begin(), contents.end());
+  std::vector<std::uint8_t> memory(buffer.sizeBytes);
+  buffer.scatter(memory);
+  spec::writeFile(path, std::string(memory.begin(), memory.end()));
+}
+
+std::string shellWord(const std::string& word) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/=:,._-+";
+  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace
+
+Failure describeTrial(const Group& group) {
+  const Trial& trial = group.trials.front();
+  return {.verdict = trial.judgement.verdict,
+          .caseName = nameOf(group.cases[trial.index]),
+          .message = trial.judgement.message,
+          .rule = group.breaks != nullptr ? group.breaks->id : "",
+          .program = print(group.harness.program),
+          .values = spellValues(group, trial)};
+}
+
+std::string replayCommand(const std::string& caseName, const std::string& targetSource,
+                          const std::string& overlay) {
+  return fmt::format("tilecert replay {} --target {}{}", shellWord(caseName),
+                     shellWord(targetSource),
+                     overlay.empty() ? "" : " --spec " + shellWord(overlay));
+}
+
+void writeEvidence(const Group& group, const Failure& failure, const std::string& replay,
+                   const std::filesystem::path& folder) {
+  const Trial& trial = group.trials.front();
+  std::filesystem::create_directories(folder);
+  spec::writeFile(folder / "case.pto", fmt::format("// {}\n{}", failure.caseName, failure.program));
+  std::vector<std::string> arguments(trial.data.size());
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const auto* scalar = std::get_if<spec::Scalar>(&trial.data[index]);
+    arguments[index] = scalar != nullptr ? "--arg=" + spellLiteral(*scalar)
+                                         : fmt::format("--arg=arg{}.bin", index);
+  }
+  forEachBuffer(trial.data, [&](std::size_t index, const BufferData& buffer, std::size_t start) {
+    writeBuffer(folder / fmt::format("arg{}.bin", index), buffer, buffer.bytes);
+    if (trial.expected.bytes.empty() || trial.outcome.bytes.empty()) return;
+    const auto expected = std::span(trial.expected.bytes).subspan(start, buffer.bytes.size());
+    const auto actual = std::span(trial.outcome.bytes).subspan(start, buffer.bytes.size());
+    if (std::ranges::equal(expected, actual)) return;
+    writeBuffer(folder / fmt::format("arg{}.expected.bin", index), buffer, expected);
+    writeBuffer(folder / fmt::format("arg{}.actual.bin", index), buffer, actual);
+  });
+  spec::writeFile(folder / "values.txt",
+                  fmt::format("{}: {}\n\n{}\nOn the target:\n  {}\nOn the interpreter, in this "
+                              "folder:\n  tilecert run case.pto {} --out result\n",
+                              spec::nameOf(failure.verdict), failure.message, failure.values,
+                              replay, fmt::join(arguments, " ")));
+}
+
+}  // namespace tilecert::conformance

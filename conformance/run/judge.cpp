@@ -1,0 +1,232 @@
+#include "conformance/run/judge.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "conformance/cases/buffers.hpp"
+#include "interpreter/stepper.hpp"
+
+namespace tilecert::conformance {
+namespace {
+
+using interpreter::Fit;
+using interpreter::Matrix;
+using interpreter::StoreRecord;
+using targets::BufferData;
+
+bool hasSpecifiedElement(const StoreRecord& store) {
+  const Matrix& values = store.values;
+  for (std::int64_t element = 0; element < values.size(); ++element) {
+    if (values.undefinedBy(element) != interpreter::kDefined) continue;
+    if (!store.latitude ||
+        !store.latitude(element / values.extent.cols, element % values.extent.cols)
+             .allowsAnything())
+      return true;
+  }
+  return false;
+}
+
+std::int64_t definedElements(const Matrix& values) {
+  std::int64_t count = values.size();
+  for (std::int64_t element = 0; !values.allDefined() && element < values.size(); ++element) {
+    count -= values.undefinedBy(element) == interpreter::kDefined ? 0 : 1;
+  }
+  return count;
+}
+
+/// The verdict on an outcome that brought no data.
+Judgement withoutData(const targets::Outcome& outcome, Verdict ofRefusal) {
+  constexpr std::array kVerdicts{Verdict::Unsupported, Verdict::Crash, Verdict::Timeout,
+                                 Verdict::NotRun};
+  const bool refused = outcome.status == targets::Status::Refused;
+  return {refused ? ofRefusal : kVerdicts[static_cast<std::size_t>(outcome.status) - 2],
+          outcome.message};
+}
+
+/// Goes through one buffer that differs from the interpreter's.
+class Comparison {
+ public:
+  Comparison(Judgement& judgement, std::vector<std::string>* differences, const std::string& name,
+             const BufferData& buffer, std::span<const std::uint8_t> expected,
+             std::span<const std::uint8_t> actual)
+      : judgement_(judgement),
+        differences_(differences),
+        name_(name),
+        buffer_(buffer),
+        expected_(expected),
+        actual_(actual.begin(), actual.end()) {}
+
+  /// Judges a store's elements and then takes them as expected, so that only strays remain.
+  void judge(const StoreRecord& store) {
+    const spec::Addressing where = addressingOf(store.view);
+    const spec::DType dtype = store.values.dtype;
+    for (std::int64_t i = 0; i < store.values.extent.rows; ++i) {
+      for (std::int64_t j = 0; j < store.values.extent.cols; ++j) {
+        std::uint8_t* at = &actual_[packedOffset(buffer_, where.rowBytes[i] + where.colBytes[j])];
+        const std::uint64_t found = Matrix::loadBits(at, dtype);
+        const std::uint64_t wanted = store.values.bits(store.values.index(i, j));
+        if (found == wanted) continue;
+        Matrix::storeBits(at, dtype, wanted);
+        if (store.values.undefinedBy(store.values.index(i, j)) == interpreter::kDefined &&
+            !isSettled())
+          judgeElement(store, i, j, wanted, found);
+      }
+    }
+  }
+
+  void findStrays(spec::DType dtype) {
+    for (std::size_t at = 0; at < actual_.size() && !isSettled(); at += bytesOf(dtype)) {
+      at = std::ranges::mismatch(std::span(actual_).subspan(at), expected_.subspan(at)).in2 -
+           expected_.begin();
+      if (at == actual_.size()) return;
+      at -= at % bytesOf(dtype);
+      note(Verdict::Stray,
+           fmt::format("%{}[{}] lies outside the result, but changed from {} to {}", name_,
+                       unpackedOffset(buffer_, static_cast<std::int64_t>(at)) / bytesOf(dtype),
+                       spellElement(dtype, Matrix::loadBits(&expected_[at], dtype)),
+                       spellElement(dtype, Matrix::loadBits(&actual_[at], dtype))));
+    }
+  }
+
+ private:
+  /// Nothing further can change the verdict or add to the list.
+  [[nodiscard]] bool isSettled() const {
+    constexpr std::size_t kListed = 12;
+    const bool isGrave =
+        judgement_.verdict == Verdict::Wrong || judgement_.verdict == Verdict::Stray;
+    return isGrave && (differences_ == nullptr || differences_->size() >= kListed);
+  }
+
+  void judgeElement(const StoreRecord& store, std::int64_t i, std::int64_t j, std::uint64_t wanted,
+                    std::uint64_t found) {
+    const spec::DType dtype = store.values.dtype;
+    const interpreter::Allowance allowance =
+        store.latitude ? store.latitude(i, j) : interpreter::Allowance();
+    const double value = Matrix::numberOfBits(dtype, found);
+    const double reference = Matrix::numberOfBits(dtype, wanted);
+    const Fit fit = allowance.fit(value);
+    // Flushing and overflow are not errors of approximation.
+    const auto isNormal = [&](double x) {
+      return std::isnormal(x) && !interpreter::isTiny(dtype, x);
+    };
+    if (isFloat(dtype) && fit != Fit::Wrong && !allowance.allowsAnything() && isNormal(value) &&
+        isNormal(reference)) {
+      judgement_.worstUlp = std::max(
+          judgement_.worstUlp, std::abs(value - reference) / interpreter::ulpAt(dtype, reference));
+    }
+    if (fit == Fit::Allowed || (fit == Fit::Imprecise && judgement_.verdict == Verdict::Imprecise))
+      return;
+    note(fit == Fit::Wrong ? Verdict::Wrong : Verdict::Imprecise,
+         fmt::format("%{} ({}, {}): expected {}, found {}", name_, i, j,
+                     spellElement(dtype, wanted), spellElement(dtype, found)));
+  }
+
+  void note(Verdict verdict, std::string message) {
+    if (differences_ != nullptr) differences_->push_back(message);
+    if (judgement_.verdict != Verdict::Pass &&
+        (judgement_.verdict != Verdict::Imprecise || verdict == Verdict::Imprecise))
+      return;
+    judgement_.verdict = verdict;
+    judgement_.message = std::move(message);
+  }
+
+  Judgement& judgement_;
+  std::vector<std::string>* differences_;
+  const std::string& name_;
+  const BufferData& buffer_;
+  std::span<const std::uint8_t> expected_;
+  std::vector<std::uint8_t> actual_;
+};
+
+}  // namespace
+
+void Oracle::run(const Harness& harness, const targets::DataSet& data) {
+  const spec::Function& function = harness.program.functions.front();
+  machine_.reset();
+  machine_.buffers.resize(data.size());
+  memory_.resize(std::max(memory_.size(), data.size()));
+  std::vector<spec::Value> arguments(data.size());
+  for (std::size_t index = 0; index < data.size(); ++index) {
+    const auto* buffer = std::get_if<BufferData>(&data[index]);
+    arguments[index] =
+        buffer == nullptr ? spec::Value(std::get<spec::Scalar>(data[index])) : spec::Pointer{index};
+    if (buffer == nullptr) continue;
+    if (std::ssize(memory_[index]) < buffer->sizeBytes) memory_[index].resize(buffer->sizeBytes);
+    buffer->scatter(memory_[index]);
+    machine_.buffers[index] = {function.values[function.body.arguments[index]].name,
+                               std::span(memory_[index]).first(buffer->sizeBytes)};
+  }
+  try {
+    interpreter::Stepper(harness.program, function, arguments, machine_).run();
+  } catch (const spec::ProgramError& error) {
+    throw Unobservable(
+        fmt::format("a helper is illegal: {} [{}]", error.what(), error.diagnostic().rule));
+  }
+  if (!machine_.warnings.empty())
+    throw Unobservable("it depends on the disputed rule " + machine_.warnings.front().rule);
+}
+
+Expectation Oracle::expect(const Harness& harness, const targets::DataSet& data) {
+  run(harness, data);
+  Expectation expected;
+  expected.bytes.reserve(resultBytes(data));
+  for (std::size_t index = 0; index < data.size(); ++index) {
+    if (const auto* buffer = std::get_if<BufferData>(&data[index]))
+      buffer->gather(memory_[index], expected.bytes);
+  }
+  for (StoreRecord& store : machine_.stores) {
+    expected.elementsCompared += definedElements(store.values);
+    if (harness.parameters[store.view.buffer].isResult)
+      expected.results.push_back(std::move(store));
+  }
+  // A hint has no result of its own, and is judged by its neighbours.
+  const bool judgesNeighbours =
+      harness.program.functions.front().name == "tprefetch" && expected.elementsCompared > 0;
+  if (!judgesNeighbours && std::ranges::none_of(expected.results, hasSpecifiedElement))
+    throw Unobservable("no element of its result is specified");
+  return expected;
+}
+
+Judgement judgeLegal(const Harness& harness, const targets::DataSet& data,
+                     const Expectation& expected, const targets::Outcome& outcome,
+                     std::vector<std::string>* differences) {
+  if (outcome.status != targets::Status::Done) return withoutData(outcome, Verdict::Rejected);
+  Judgement judgement{.identical = outcome.bytes == expected.bytes};
+  if (judgement.identical) return judgement;
+  const spec::Function& function = harness.program.functions.front();
+  // Results come first: a fault that spoils them is wrong, whatever else it touches.
+  for (const bool results : {true, false}) {
+    std::size_t start = 0;
+    for (std::size_t index = 0; index < data.size(); ++index) {
+      const auto* buffer = std::get_if<BufferData>(&data[index]);
+      if (buffer == nullptr) continue;
+      const auto wanted = std::span(expected.bytes).subspan(start, buffer->bytes.size());
+      const auto found = std::span(outcome.bytes).subspan(start, buffer->bytes.size());
+      start += buffer->bytes.size();
+      if (harness.parameters[index].isResult != results || std::ranges::equal(wanted, found))
+        continue;
+      const spec::ValueInfo& argument = function.values[function.body.arguments[index]];
+      Comparison comparison(judgement, differences, argument.name, *buffer, wanted, found);
+      for (const StoreRecord& store : expected.results) {
+        if (store.view.buffer == index) comparison.judge(store);
+      }
+      comparison.findStrays(dtypeOf(argument.type));
+    }
+  }
+  return judgement;
+}
+
+Judgement judgeIllegal(const spec::Rule& rule, const targets::Outcome& outcome) {
+  if (outcome.status != targets::Status::Done) return withoutData(outcome, Verdict::Pass);
+  return {Verdict::Accepted, fmt::format("it was not refused, but {}", rule.sentence)};
+}
+
+std::string spellElement(spec::DType dtype, std::uint64_t bits, bool withBits) {
+  if (dtype == spec::DType::UI64) return std::to_string(bits);
+  if (!isFloat(dtype)) return std::to_string(integerOfBits(dtype, bits));
+  const std::string value = fmt::format("{}", static_cast<float>(realOfBits(dtype, bits)));
+  return withBits ? fmt::format("{} (0x{:0{}x})", value, bits, 2 * bytesOf(dtype)) : value;
+}
+
+}  // namespace tilecert::conformance

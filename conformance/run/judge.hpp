@@ -1,0 +1,53 @@
+#pragma once
+
+#include "conformance/cases/harness.hpp"
+#include "conformance/results/results.hpp"
+#include "interpreter/machine/machine.hpp"
+
+namespace tilecert::conformance {
+
+/// What the interpreter makes of one run.
+struct Expectation {
+  /// As `targets::Outcome::bytes`.
+  std::vector<std::uint8_t> bytes;
+  /// The stores of results, each with the argument that it goes to as its view's buffer.
+  std::vector<interpreter::StoreRecord> results;
+  /// The elements of results and guards that a target could get wrong.
+  std::int64_t elementsCompared = 0;
+};
+
+/// Runs harnesses on the interpreter, keeping its memory between runs.
+class Oracle {
+ public:
+  explicit Oracle(const spec::Profile& profile) : machine_(profile, interpreter::Purpose::Judge) {}
+
+  /// Throws `Unobservable` unless the run is legal throughout and has a result to compare.
+  Expectation expect(const Harness& harness, const targets::DataSet& data);
+
+ private:
+  void run(const Harness& harness, const targets::DataSet& data);
+
+  interpreter::Machine machine_;
+  std::vector<std::vector<std::uint8_t>> memory_;
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::Pass;
+  std::string message{};
+  double worstUlp = 0;
+  /// Whether the target left the very bytes that the interpreter did, undefined ones included.
+  bool identical = false;
+};
+
+/// Compares with what is allowed, element by element. `differences` gets a line for each of the
+/// first few elements at fault.
+Judgement judgeLegal(const Harness& harness, const targets::DataSet& data,
+                     const Expectation& expected, const targets::Outcome& outcome,
+                     std::vector<std::string>* differences = nullptr);
+
+Judgement judgeIllegal(const spec::Rule& rule, const targets::Outcome& outcome);
+
+/// An element as a person reads it; floats come with their bits.
+std::string spellElement(spec::DType dtype, std::uint64_t bits, bool withBits = true);
+
+}  // namespace tilecert::conformance

@@ -1,0 +1,239 @@
+#include "conformance/run/row_runner.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "conformance/cases/name.hpp"
+#include "conformance/generate/plan.hpp"
+#include "conformance/run/causes.hpp"
+#include "conformance/run/evidence.hpp"
+
+namespace tilecert::conformance {
+namespace {
+
+/// A target's name is free text, and this goes into a path.
+std::string folderName(std::string_view name) {
+  std::string safe;
+  for (const char c : name.substr(0, 40))
+    safe += std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '-' ? c : '_';
+  std::uint64_t hash = 0;
+  for (const char c : name) hash = mix(hash + c);
+  return safe == name ? safe : fmt::format("{}-{:06x}", safe, hash >> 40);
+}
+
+class RowRunner {
+ public:
+  RowRunner(const spec::Tables& tables, Examiner& examiner, const spec::Profile& profile,
+            const spec::Instruction& subject, const Settings& settings)
+      : tables_(tables),
+        examiner_(examiner),
+        profile_(profile),
+        subject_(subject),
+        settings_(settings),
+        row_{examiner.description().name, profile.name, subject.mnemonic, subject.family} {}
+
+  Row run() {
+    describeStanding();
+    const Plan plan = planOf(tables_, profile_, subject_, settings_.tier, settings_.seed);
+    const std::size_t batch = examiner_.description().programsPerBatch;
+    for (std::size_t first = 0; first < plan.programs.size(); first += batch) {
+      runLegal(
+          std::span(plan.programs).subspan(first, std::min(batch, plan.programs.size() - first)));
+    }
+    runTwins(plan.twins);
+    explainSymptoms();
+    return std::move(row_);
+  }
+
+ private:
+  Cell& cellOf(spec::DType dtype) { return row_.cells[static_cast<std::size_t>(dtype)]; }
+
+  void describeStanding() {
+    for (const spec::DType dtype : spec::kElementTypes)
+      row_.cells.push_back({std::string(nameOf(dtype)), "illegal"});
+    std::set<std::string> disputes;
+    for (const spec::TypeChoice& types : profile_.disputedTypes(subject_)) {
+      cellOf(types.front()).standing = "disputed";
+      disputes.insert(subject_.mnemonic + ".disputed-type");
+    }
+    for (const spec::TypeChoice& types : profile_.legalTypes(subject_))
+      cellOf(types.front()).standing = "legal";
+    // A doubt counts on a profile only if none of its devices is free of it.
+    std::map<std::string, std::set<const spec::RuleSet*>> doubters;
+    for (const spec::RuleSet& rules : profile_.ruleSets) {
+      for (const spec::Form* form : subject_.forms) {
+        for (const spec::Check* check : rules.checksByForm[form->index]) {
+          if (check->rule->disputed) doubters[check->rule->id].insert(&rules);
+        }
+      }
+    }
+    for (const auto& [id, sets] : doubters) {
+      if (sets.size() == profile_.ruleSets.size()) disputes.insert(id);
+    }
+    row_.disputes.assign(disputes.begin(), disputes.end());
+  }
+
+  static void count(Cell& cell, Tally& tally, const Judgement& judgement) {
+    ++tally[judgement.verdict];
+    if (judgement.verdict >= Verdict::NotRun && cell.note.empty()) cell.note = judgement.message;
+  }
+
+  void countLegal(const Draft& draft, const Case& tuple, const Trial& trial) {
+    const Judgement& judgement = trial.judgement;
+    Cell& cell = cellOf(tuple.mainType());
+    count(cell, cell.legal, judgement);
+    if (judgement.verdict >= Verdict::Rejected && !isFailure(judgement.verdict)) return;
+    if (judgement.verdict < Verdict::Rejected)
+      row_.elementsCompared += trial.expected.elementsCompared;
+    // The distance between two orders of a sum that cancels says nothing about either.
+    if (const spec::Accuracy bounds = profile_.accuracy(subject_, tuple.mainType(), false);
+        bounds.grossUlp > bounds.ulp) {
+      cell.worstUlp = std::max(cell.worstUlp, judgement.worstUlp);
+    }
+    if (tuple.is("tprefetch") && !profile_.prefetchLoads && draft.prefetchFactor == 1) {
+      ++row_.hints;
+      row_.hintsArrived += judgement.identical ? 1 : 0;
+    }
+    if (!isFailure(judgement.verdict)) return;
+    auto symptom = std::ranges::find_if(symptoms_, [&](const Symptom& known) {
+      return known.verdict == judgement.verdict && known.example.stratum == draft.stratum;
+    });
+    if (symptom == symptoms_.end())
+      symptom = symptoms_.insert(symptom, {judgement.verdict, draft, judgement.message});
+    const auto sizeOf = [](const Draft& it) { return it.domain[0] * it.domain[1] * it.domain[2]; };
+    if (sizeOf(draft) < sizeOf(symptom->example))
+      *symptom = {judgement.verdict, draft, judgement.message, symptom->cases};
+    ++symptom->cases;
+  }
+
+  void runLegal(std::span<const PlannedProgram> programs) {
+    std::vector<std::vector<Draft>> drafts;
+    std::vector<Group> groups;
+    for (const PlannedProgram& program : programs) {
+      Group& group = groups.emplace_back();
+      for (const Draft& draft : drafts.emplace_back(runsOf(program)))
+        group.cases.push_back(realise(draft));
+    }
+    examiner_.run(groups);
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+      const Group& group = groups[index];
+      row_.programs += group.trials.empty() ? 0 : 1;
+      for (const Trial& trial : group.trials)
+        countLegal(drafts[index][trial.index], group.cases[trial.index], trial);
+    }
+  }
+
+  /// A refusal shows something only if the target took the same case without the broken rule.
+  void runTwins(const std::vector<Twin>& twins) {
+    std::vector<Group> legal;
+    legal.reserve(twins.size());
+    for (const Twin& twin : twins) legal.push_back({{realise(twin.legal)}});
+    examiner_.run(legal);
+    std::vector<Group> illegal;
+    std::vector<spec::DType> columns;
+    for (std::size_t index = 0; index < twins.size(); ++index) {
+      if (legal[index].trials.empty()) continue;
+      const Trial& trial = legal[index].trials.front();
+      ++row_.programs;
+      countLegal(twins[index].legal, legal[index].cases.front(), trial);
+      for (const IllegalCase& mutant : twins[index].illegal) {
+        const spec::DType column =
+            (mutant.rule->id.ends_with(".type") ? mutant.tuple : legal[index].cases.front())
+                .mainType();
+        if (trial.judgement.verdict < Verdict::Rejected) {
+          illegal.push_back({{mutant.tuple}, mutant.rule});
+          columns.push_back(column);
+        } else {
+          ++cellOf(column)
+                .illegal[trial.judgement.verdict == Verdict::Unsupported ? Verdict::Unsupported
+                                                                         : Verdict::NotRun];
+        }
+      }
+    }
+    examiner_.run(illegal);
+    for (std::size_t index = 0; index < illegal.size(); ++index) {
+      if (!illegal[index].trials.empty()) countIllegal(illegal[index], columns[index]);
+    }
+  }
+
+  void countIllegal(const Group& group, spec::DType column) {
+    const Verdict verdict = group.trials.front().judgement.verdict;
+    ++row_.programs;
+    ++cellOf(column).illegal[verdict];
+    if (!isFailure(verdict) || !examiner_.description().checksOperands) return;
+    auto failure = std::ranges::find_if(row_.failures, [&](const Failure& known) {
+      return known.rule == group.breaks->id && known.verdict == verdict;
+    });
+    addCases(failure == row_.failures.end() ? addFailure(group, describeTrial(group)) : *failure,
+             column, 1);
+  }
+
+  static void addCases(Failure& failure, spec::DType dtype, std::int64_t cases) {
+    failure.cases += cases;
+    if (std::ranges::count(failure.dtypes, nameOf(dtype)) == 0)
+      failure.dtypes.emplace_back(nameOf(dtype));
+  }
+
+  Failure& addFailure(const Group& group, Failure failure) {
+    failure.failsRun =
+        failure.verdict != Verdict::Imprecise || examiner_.description().claimsAccuracy;
+    failure.folder = fmt::format("failures/{}.{}.{}.{}", folderName(row_.target), row_.profile,
+                                 row_.instruction, row_.failures.size() + 1);
+    if (!settings_.out.empty()) {
+      writeEvidence(
+          group, failure,
+          replayCommand(failure.caseName, examiner_.description().source, settings_.overlay),
+          settings_.out / failure.folder);
+    }
+    return row_.failures.emplace_back(std::move(failure));
+  }
+
+  void explainSymptoms() {
+    const std::vector<std::string> blockers = findBlockers(examiner_, symptoms_);
+    std::vector<Symptom> own;
+    for (std::size_t index = 0; index < symptoms_.size(); ++index) {
+      const Symptom& symptom = symptoms_[index];
+      if (blockers[index].empty()) {
+        own.push_back(symptom);
+        continue;
+      }
+      Cell& cell = cellOf(realise(symptom.example).mainType());
+      cell.legal[symptom.verdict] -= symptom.cases;
+      cell.legal[Verdict::Blocked] += symptom.cases;
+      cell.note = blockers[index];
+    }
+    for (const Cause& cause : findCauses(examiner_, std::move(own))) {
+      Group group{{realise(cause.smallest)}};
+      examiner_.run({&group, 1});
+      Failure described = describeTrial(group);
+      if (const Symptom& first = cause.symptoms.front(); described.verdict != first.verdict) {
+        described.verdict = first.verdict;
+        described.message = first.message + " (this did not repeat when the case ran alone)";
+      }
+      Failure& failure = addFailure(group, std::move(described));
+      for (const Symptom& symptom : cause.symptoms)
+        addCases(failure, realise(symptom.example).mainType(), symptom.cases);
+    }
+  }
+
+  const spec::Tables& tables_;
+  Examiner& examiner_;
+  const spec::Profile& profile_;
+  const spec::Instruction& subject_;
+  const Settings& settings_;
+  Row row_;
+  std::vector<Symptom> symptoms_;
+};
+
+}  // namespace
+
+Row runRow(const spec::Tables& tables, const targets::Description& description,
+           targets::Target& target, const spec::Profile& profile, const spec::Instruction& subject,
+           const Settings& settings) {
+  Examiner examiner(description, target, profile);
+  return RowRunner(tables, examiner, profile, subject, settings).run();
+}
+
+}  // namespace tilecert::conformance

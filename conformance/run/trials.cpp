@@ -1,0 +1,54 @@
+#include "conformance/run/trials.hpp"
+
+namespace tilecert::conformance {
+
+void Examiner::prepare(Group& group) {
+  group.trials.reserve(group.cases.size());
+  for (std::size_t index = 0; index < group.cases.size(); ++index) {
+    try {
+      const Case& tuple = group.cases[index];
+      if (group.harness.program.functions.empty())
+        group.harness = group.breaks != nullptr ? bareHarnessOf(tuple) : harnessOf(tuple);
+      Trial trial{.index = index, .data = group.harness.dataFor(tuple)};
+      if (group.breaks == nullptr) trial.expected = oracle_.expect(group.harness, trial.data);
+      group.trials.push_back(std::move(trial));
+    } catch (const Unobservable& error) {
+      group.whyUnobservable = error.what();
+    }
+  }
+}
+
+void Examiner::run(std::span<Group> groups) {
+  std::vector<targets::Job> jobs;
+  std::vector<Group*> sent;
+  for (Group& group : groups) {
+    prepare(group);
+    if (group.trials.empty()) continue;
+    std::optional<std::string> unsupported = description_.whyUnsupported(group.harness.program);
+    if (!description_.declares(profile_))
+      unsupported = profile_.name + " is not a declared profile";
+    if (unsupported) {
+      for (Trial& trial : group.trials) trial.judgement = {Verdict::Unsupported, *unsupported};
+      continue;
+    }
+    sent.push_back(&group);
+    targets::Job& job = jobs.emplace_back(
+        targets::Job{&profile_, std::move(group.harness.program), {}, group.breaks != nullptr});
+    for (Trial& trial : group.trials) job.dataSets.push_back(std::move(trial.data));
+  }
+  std::vector<std::vector<targets::Outcome>> outcomes = target_.run(jobs);
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    Group& group = *sent[job];
+    group.harness.program = std::move(jobs[job].program);
+    for (std::size_t run = 0; run < group.trials.size(); ++run) {
+      Trial& trial = group.trials[run];
+      trial.data = std::move(jobs[job].dataSets[run]);
+      trial.outcome = std::move(outcomes[job][run]);
+      trial.judgement = group.breaks != nullptr
+                            ? judgeIllegal(*group.breaks, trial.outcome)
+                            : judgeLegal(group.harness, trial.data, trial.expected, trial.outcome);
+    }
+  }
+}
+
+}  // namespace tilecert::conformance

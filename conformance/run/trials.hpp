@@ -1,0 +1,52 @@
+#pragma once
+
+#include "conformance/run/judge.hpp"
+#include "targets/description.hpp"
+
+namespace tilecert::conformance {
+
+/// One case, run and judged.
+struct Trial {
+  /// Which of its group's cases this is.
+  std::size_t index = 0;
+  Judgement judgement{};
+  Expectation expected{};
+  targets::DataSet data{};
+  targets::Outcome outcome{};
+};
+
+/// Cases that share a program.
+struct Group {
+  std::vector<Case> cases;
+  /// The rule that they break; null for legal cases.
+  const spec::Rule* breaks = nullptr;
+
+  // Filled in by `Examiner::run`.
+  Harness harness{};
+  /// None for a case that has no result to compare, and then `whyUnobservable` says why.
+  std::vector<Trial> trials{};
+  std::string whyUnobservable{};
+};
+
+/// Runs cases of one profile on the interpreter and on one target, and judges them.
+class Examiner {
+ public:
+  Examiner(const targets::Description& description, targets::Target& target,
+           const spec::Profile& profile)
+      : description_(description), target_(target), profile_(profile), oracle_(profile) {}
+
+  /// The target gets all the groups at once, so that it can batch them.
+  void run(std::span<Group> groups);
+
+  [[nodiscard]] const targets::Description& description() const { return description_; }
+
+ private:
+  void prepare(Group& group);
+
+  const targets::Description& description_;
+  targets::Target& target_;
+  const spec::Profile& profile_;
+  Oracle oracle_;
+};
+
+}  // namespace tilecert::conformance

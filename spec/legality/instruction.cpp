@@ -1,0 +1,14 @@
+#include "spec/legality/instruction.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace tilecert::spec {
+
+std::string spell(const Form& form) {
+  std::array<std::vector<std::string>, 2> names;
+  for (const Slot& slot : form.slots) names[slot.isOutput ? 1 : 0].push_back(slot.name);
+  return fmt::format("ins({}) outs({})", fmt::join(names[0], ", "), fmt::join(names[1], ", "));
+}
+
+}  // namespace tilecert::spec
