@@ -8,6 +8,28 @@
 namespace tilecert::targets::host {
 namespace {
 
+/// A `_Float16` that widens by table: without `-march`, the compiler's way is a slow library call.
+class HalfFloat {
+ public:
+  HalfFloat() = default;
+  explicit HalfFloat(float value)
+      : bits_(std::bit_cast<std::uint16_t>(static_cast<_Float16>(value))) {}
+  explicit operator float() const {
+    static const std::vector<float> kValues = allValues();
+    return kValues[bits_];
+  }
+
+ private:
+  static std::vector<float> allValues() {
+    std::vector<float> values(std::size_t{1} << 16);
+    for (std::size_t bits = 0; bits < values.size(); ++bits)
+      values[bits] = std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits));
+    return values;
+  }
+
+  std::uint16_t bits_;
+};
+
 /// The upper half of a `float`. GCC 12 has no arithmetic type for it.
 class BrainFloat {
  public:
@@ -29,7 +51,7 @@ template <class Visit>
 void withTypesOf(DType dtype, const Visit& visit) {
   switch (dtype) {
     case DType::F32: return visit(float{}, float{});
-    case DType::F16: return visit(_Float16{}, float{});
+    case DType::F16: return visit(HalfFloat{}, float{});
     case DType::BF16: return visit(BrainFloat{}, float{});
     case DType::I8: return visit(std::int8_t{}, std::int64_t{});
     case DType::UI8: return visit(std::uint8_t{}, std::int64_t{});
