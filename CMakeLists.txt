@@ -20,3 +20,10 @@ include(Rooms)
 foreach(room spec interpreter targets conformance reports cli)
   add_subdirectory(${room})
 endforeach()
+
+if(BUILD_TESTING)
+  include(ConformanceTests)
+  tilecert_add_tests(NAME host TARGET host)
+  tilecert_add_tests(NAME python-example TARGET "${PROJECT_SOURCE_DIR}/examples/targets/python.toml"
+    ONLY tload tstore tadd tsub tmul)
+endif()

@@ -95,7 +95,7 @@ class NameReader {
     for (const spec::Form* form : carrierOf(*tuple_.subject, *tuple_.tables).forms) {
       const bool matches = std::ranges::equal(
           form->slots, parts.first(std::min(parts.size(), form->slots.size())), names);
-      if (matches && form->modelled) longest = form;
+      if (matches && form->modelled && (longest == nullptr || !form->omitsScratch)) longest = form;
     }
     if (longest == nullptr)
       reject(parts.front(), "the operands of " + tuple_.subject->mnemonic + ", in order");

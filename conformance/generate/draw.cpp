@@ -115,7 +115,9 @@ void drawWindow(Draft& draft) {
         hasOffsets && oneIn(level < 2 ? 2 : 4) ? between(1, level == 0 ? 9 : 2) : 0;
   }
   // A descriptor holds the gap between bursts in 16 bits, counted in blocks.
-  if (draft.domain[0] <= 4 && draft.domain[1] <= 64 && oneIn(12)) {
+  const std::size_t across =
+      draft.stratum.recipe->operands[view].layout == spec::Layout::ND ? 0 : 1;
+  if (draft.domain[across] <= 4 && draft.domain[1 - across] <= 64 && oneIn(12)) {
     draft.gaps[boxed ? 3 : rank - 1] = between(65535, 65537) * block;
   }
   for (std::int64_t& extent : draft.outerExtents) extent = draft.fiveDimensions ? between(1, 3) : 1;
@@ -144,13 +146,19 @@ Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t seed) {
       slack.rows = size != Size::Wide && oneIn(3) ? between(1, 3) : 0;
       slack.cols = oneIn(2) ? between(1, 2) : 0;
     }
+    // A back end that takes one operand's pitch for another's shows only where all differ.
+    if (oneIn(4)) {
+      for (std::size_t operand = 0; operand < draft.slack.size(); ++operand)
+        draft.slack[operand].cols = static_cast<std::int64_t>(operand) + 1;
+    }
     // Only a tile that ends where its valid region does has a guard right behind its last element.
     if (oneIn(2)) draft.slack[stratum.recipe->operands.size() - 1] = {0, 0};
     if (oneIn(6)) draft.staticOperands = oneIn(2) ? ~0U : static_cast<unsigned>(between(1, 30));
     draft.alias = drawAlias(stratum);
     draft.pad = oneOf({spec::Pad::Zero, spec::Pad::Max, spec::Pad::Min});
     draft.fiveDimensions = oneIn(3);
-    draft.guarded = !oneIn(4);
+    // A hint can be judged only by its neighbours.
+    draft.guarded = !oneIn(4) || stratum.subject->mnemonic == "tprefetch";
     draft.atTop = !stratum.usesMatrixUnit() && oneIn(8);
     draft.scalarPartner =
         std::ranges::count(stratum.recipe->form->slots, spec::Role::Mask, &spec::Slot::role) > 0 &&

@@ -22,6 +22,12 @@ void setType(CaseOperand& operand, DType dtype) {
     conform(tile->type);
   } else if (spec::View* view = operand.view()) {
     view->dtype = dtype;
+    // Narrower boxes keep the columns, so that the type is all that changes.
+    const std::int64_t boxCols = spec::kBlockBytes / bytesOf(dtype);
+    if (view->layout == Layout::NZ && view->shape[4] > boxCols) {
+      view->shape[1] *= view->shape[4] / boxCols;
+      view->shape[4] = boxCols;
+    }
   } else {
     std::get<spec::Scalar>(operand.value).dtype = dtype;
   }
@@ -87,6 +93,9 @@ class Mutator {
           (rows ? tile->type.capacity.rows : tile->type.capacity.cols) += rows ? 1 : 8;
       });
     }
+    everyOperand([](CaseOperand& operand) {
+      if (Tile* tile = operand.tile()) tile->type.location = Location::Mat;
+    });
     for (const Layout layout : {Layout::DN, Layout::NZ}) {
       everyOperand([&](CaseOperand& operand) {
         if (operand.tile() == nullptr) return;
@@ -103,6 +112,7 @@ class Mutator {
     // The profile decides a Left tile's outer order, so no program can get that wrong.
     for (const Layout layout : {Layout::ND, Layout::DN, Layout::NZ, Layout::ZN, Layout::ZZ}) {
       if (legal_.tile(index).type.location == Location::Left && layout != Layout::ND) continue;
+      changeTile(index, [&](Tile& tile) { tile.type.layout = layout; });
       changeTile(index, [&](Tile& tile) {
         tile.type.layout = layout;
         conform(tile.type);
@@ -131,7 +141,8 @@ class Mutator {
     }
     for (const Extent size :
          {Extent{capacity.rows + 1, capacity.cols}, Extent{capacity.rows, capacity.cols + 1},
-          Extent{4096, 1}, Extent{1, capacity.cols}, Extent{capacity.rows, 1}, Extent{1, 1}}) {
+          Extent{4096, 1}, Extent{16385, cols}, Extent{1, capacity.cols}, Extent{capacity.rows, 1},
+          Extent{1, 1}}) {
       for (const bool conformed : {true, false}) {
         changeTile(index, [&](Tile& tile) {
           tile.type.capacity = size;

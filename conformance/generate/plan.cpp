@@ -6,6 +6,7 @@
 #include "conformance/cases/harness.hpp"
 #include "conformance/generate/draw.hpp"
 #include "conformance/generate/mutate.hpp"
+#include "spec/program/verifier.hpp"
 
 namespace tilecert::conformance {
 namespace {
@@ -97,8 +98,7 @@ class Planner {
 
   static bool isObservable(const Draft& draft) {
     try {
-      harnessOf(realise(draft));
-      return true;
+      return verify(harnessOf(realise(draft)).program, *draft.stratum.profile).empty();
     } catch (const Unobservable&) {
       return false;
     }
@@ -145,7 +145,7 @@ class Planner {
       if (broken.size() != 1 || broken[0].rule->disputed ||
           broken[0].rule->instruction != base_.subject)
         return;
-      std::string key = broken[0].rule->id;
+      std::string key = broken[0].rule->id + broken[0].rule->sentence;
       if (broken[0].check == nullptr) key += nameOf(mutant.mainType());
       if (witnesses[key] < budget_.witnessesPerRule) found[key].push_back({mutant, broken[0].rule});
     });

@@ -80,6 +80,13 @@ class Shrinker {
   void shrinkExtents() {
     attempt([](Draft& it) { it.limit = it.domain; });
     for (std::size_t axis = 0; axis < best_.domain.size(); ++axis) {
+      // Taking away whole blocks keeps the remainder, on which faults at a row's end depend.
+      const std::int64_t block = spec::kBlockBytes / bytesOf(best_.stratum.firstType);
+      lower((best_.domain[axis] - 1) / block, 0, [&](Draft& it, std::int64_t blocks) {
+        const std::int64_t removed = ((it.domain[axis] - 1) / block - blocks) * block;
+        it.limit[axis] -= removed;
+        it.domain[axis] -= removed;
+      });
       // The capacity follows the extent down, unless the fault needs the padding between them.
       lower(best_.domain[axis], 1, [&](Draft& it, std::int64_t extent) {
         it.limit[axis] -= it.domain[axis] - extent;

@@ -43,15 +43,15 @@ void tcolsum(Step& step) {
   step.write("dst", std::move(sums));
 }
 
+/// Only whole pairs have a result (erratum pair-tail).
 void tpairreducesum(Step& step) {
   const Matrix src = step.read("src");
-  // Columns past the source count as 0, which also fills the upper half of each row.
-  std::vector<Matrix> halves(2, Matrix(src.dtype, src.extent));
-  for (std::int64_t i = 0; i < src.extent.rows; ++i) {
-    for (std::int64_t j = 0; j < src.extent.cols; ++j)
-      halves[j % 2].copy(src.index(i, j / 2), src, src.index(i, j));
-  }
-  step.write("dst", combine(step, kAdd, std::move(halves), src.dtype));
+  const Extent pairs{src.extent.rows, src.extent.cols / 2};
+  const auto every = [&](std::int64_t first) {
+    return gathered(src, pairs,
+                    [&](std::int64_t i, std::int64_t k) { return src.index(i, 2 * k + first); });
+  };
+  step.write("dst", combine(step, kAdd, {every(0), every(1)}, src.dtype));
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ R divide(R a, R b) {
   return divisor == 0 ? unspecified(quotient) : quotient;
 }
 
-/// The devices multiply by the reciprocal.
+/// A target may multiply by the reciprocal (erratum scalar-reciprocal).
 template <Real R>
 R divideByScalar(R a, R b) {
   if constexpr (std::same_as<R, Open>) {

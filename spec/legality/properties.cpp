@@ -43,6 +43,7 @@ enum class Property : std::uint8_t {
   // of the call
   Overlap,
   Present,
+  Position,
   Mode
 };
 
@@ -52,11 +53,11 @@ constexpr auto kPropertyNames = std::to_array<std::string_view>(
      "fractal",  "box_rows", "box_cols",   "pad",        "address",
      "size",     "capacity", "shape0",     "shape1",     "shape2",
      "shape3",   "shape4",   "stride3",    "stride4",    "inner_gap",
-     "overhang", "value",    "overlap",    "present"});
+     "overhang", "value",    "overlap",    "present",    "position"});
 constexpr Words namesOf(Property /*tag*/) { return kPropertyNames; }
 
 bool appliesTo(Property property, Role role) {
-  if (property <= Property::Kind) return true;
+  if (property <= Property::Kind || property == Property::Position) return true;
   if (property == Property::Value) return role == Role::Scalar;
   if (role == Role::Scalar) return false;
   if (property <= Property::Cols) return true;
@@ -169,7 +170,7 @@ std::optional<Variable> resolveProperty(const Form& form, const std::string& eac
 
 std::int64_t readProperty(const Variable& variable, const Call& call, const RuleSet& rules) {
   const auto property = static_cast<Property>(variable.property);
-  if (property == Property::Present) return variable.first;
+  if (property == Property::Present || property == Property::Position) return variable.first;
   if (property == Property::Mode) {
     const auto given = call.modes[variable.first];
     return given ? *given : numbered(call.form->modes[variable.first]->defaultValue);

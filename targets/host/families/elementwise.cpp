@@ -36,6 +36,8 @@ void checkApartOnA2A3(const Call& call, Checker& checker) {
   if (checker.onA5()) return checkPlain(call, checker);
   checkApart(call, checker);
   if (call.scratch == nullptr) return;
+  checker.require(call.scalar != nullptr || isOuterRowMajor(call.scratch->type.layout),
+                  "scratch is not row-major");
   checker.require(!call.scratch->overlaps(*call.dst), "scratch overlaps the destination");
   for (const Tile* source : call.sources)
     checker.require(!call.scratch->overlaps(*source), "scratch overlaps a source");
@@ -73,8 +75,14 @@ void checkPower(const Call& call, Checker& checker) {
   if (onFloats && usesScratch(call, checker)) requireScratchLikeDestination(call, checker);
 }
 
-void checkRemainder(const Call& call, Checker& checker) {
+void checkModulo(const Call& call, Checker& checker) {
   checkPlain(call, checker);
+  checker.require(checker.onA5() || call.scalar == nullptr || !call.dst->isEmpty(),
+                  "the valid region is empty");
+}
+
+void checkRemainder(const Call& call, Checker& checker) {
+  checkModulo(call, checker);
   if (!usesScratch(call, checker)) return;
   const Tile& dst = *call.dst;
   const Extent room = call.scratch->valid;
@@ -157,7 +165,7 @@ constexpr Types kScalarShiftTypes{kInts16To32, kInts8To32 | kInts64};
 
 constexpr auto kInstructions = std::to_array<Instruction>({
     {"tabs", {kIeeeFloats, kBasicTypes | TypeSet{DType::I8}, kBf16}, checkPlain, unary<kAbsolute>},
-    {"tneg", {kBasicTypes, kFloats | kInts16To32}, checkPlain, unary<kNegate>},
+    {"tneg", {kBasicTypes, kFloats | kInts16To32}, checkAnyRowsOnA5, unary<kNegate>},
     {"trelu", {kIeeeFloats | kI32}, checkPlain, unary<kRelu>},
     {"trecip", {kBasicTypes}, checkApartOnA2A3, unary<kReciprocal>},
     {"texp", {kIeeeFloats}, checkPlain, unary<kExp>},
@@ -170,7 +178,7 @@ constexpr auto kInstructions = std::to_array<Instruction>({
     {"tsub", kSumTypes, checkPlain, binary<kSubtract>},
     {"tsubs", kSumTypes, checkPlain, binary<kSubtract>},
     {"tmax", kSumTypes, checkPlain, binary<kMax>},
-    {"tmaxs", kSumTypes, checkPlain, binary<kMax>},
+    {"tmaxs", kSumTypes, checkAnyRowsOnA5, binary<kMax>},
     {"tmin", kSumTypes, checkPlain, binary<kMin>},
     {"tmins", kSumTypes, checkAnyRowsOnA5, binary<kMin>},
     {"tmul", kProductTypes, checkPlain, binary<kMultiply>},
@@ -180,7 +188,7 @@ constexpr auto kInstructions = std::to_array<Instruction>({
     {"trem", kRemainderTypes, checkRemainder, binary<kFlooredRemainder>},
     {"trems", kRemainderTypes, checkRemainder, binary<kFlooredRemainder>},
     {"tfmod", kFmodTypes, checkPlain, binary<kTruncatedRemainder>},
-    {"tfmods", kFmodTypes, checkPlain, binary<kTruncatedRemainder>},
+    {"tfmods", kFmodTypes, checkModulo, binary<kTruncatedRemainder>},
     {"tpow", kPowerTypes, checkPower, binary<kPower>},
     {"tpows", kPowerTypes, checkPower, binary<kPower>},
     {"tprelu", {kIeeeFloats}, checkPrelu, binary<kLeakyRelu>},

@@ -31,7 +31,10 @@ void checkSelection(const Call& call, Checker& checker) {
   requireVecTiles(call, checker);
   requireSameType(call, checker);
   requireRowMajor(call, checker);
-  if (call.scalar != nullptr) requireSameValidRegion(call, checker);
+  if (call.scalar == nullptr) return;
+  requireSameValidRegion(call, checker);
+  checker.require(checker.onA2A3() || isOuterRowMajor(call.mask->type.layout),
+                  "the mask is not row-major");
 }
 
 Grid bytesOfMask(const Tile& mask) {

@@ -33,6 +33,8 @@ void checkProductWithBias(const Call& call, Checker& checker) {
   checker.require(
       bias.isIn(Location::Bias) && bias.rows() == 1 && bias.type.dtype == call.dst->type.dtype,
       "the bias is not one row of the result's type in a Bias tile");
+  checker.require(checker.onA2A3() || isOuterRowMajor(bias.type.layout),
+                  "the bias is not row-major");
 }
 
 /// The accumulator to read comes before the factors, or else is the destination.

@@ -50,7 +50,8 @@ void checkLoad(const Call& call, Checker& checker) {
   if (layout != tile.type.layout) requireBoxingLoad(view, tile, checker);
   if (layout == Layout::NZ) requireStandardBoxes(view, checker);
   if (checker.onA2A3()) {
-    checker.require(!tile.isIn(Location::Vec) || tile.rows() <= 4095, "the tile has too many rows");
+    checker.require(tile.rows() <= (tile.isIn(Location::Vec) ? 4095 : 16384),
+                    "the tile has too many rows");
   } else if (tile.elementBytes() == 8) {
     checker.require(tile.type.pad == spec::Pad::Null || tile.type.pad == spec::Pad::Zero,
                     "64-bit elements have no pad value but zero");

@@ -50,6 +50,9 @@ void checkColumnFold(const Call& call, Checker& checker) {
                   "scratch is narrower than the source");
   checker.require(!call.pairwise || 2 * call.scratch->rows() >= src.valid.rows,
                   "scratch lacks a row for a pair of source rows");
+  checker.require(checker.onA5() || (call.scratch->isIn(Location::Vec) &&
+                                     call.scratch->type.layout == Layout::ND),
+                  "scratch is not a row-major Vec tile");
 }
 
 void requireSearchTypes(const Call& call, Checker& checker, TypeSet indexTypes) {

@@ -1,0 +1,83 @@
+"""The example worker, with the one fault that its argument names."""
+
+import os
+import signal
+import struct
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples/python_worker"))
+import worker  # noqa: E402
+
+
+class IgnoresViewStride(worker.Machine):
+    def tload(self, src, dst):
+        if src.layout == "nd" and len(src.shape) == 2:
+            src = replace(src, strides=[src.shape[1], 1])
+        super().tload(src, dst)
+
+
+class IgnoresTileStride(worker.Machine):
+    def elementwise(self, name, src0, src1, dst):
+        super().elementwise(name, src0, replace(src1, row_stride=src0.row_stride), dst)
+
+
+class Truncates(worker.Machine):
+    def encode(self, dtype, value):
+        encoded = super().encode(dtype, value)
+        if dtype[0] == "f" and abs(struct.unpack(worker.FORMATS[dtype], encoded)[0]) > abs(value):
+            return (int.from_bytes(encoded, "little") - 1).to_bytes(len(encoded), "little")
+        return encoded
+
+
+class AddsOneTooMany(worker.Machine):
+    def elementwise(self, name, src0, src1, dst):
+        super().elementwise(name, src0, src1, dst)
+        size = worker.size_of(dst.dtype)
+        past = max(dst.offsets(), default=0) + size
+        self.vec[past:past + size] = bytes(size)
+
+
+class StoresOneTooMany(worker.Machine):
+    def tstore(self, src, dst):
+        super().tstore(src, dst)
+        size = worker.size_of(dst.dtype)
+        past = max(dst.offsets(), default=0) + size
+        dst.memory[past:past + size] = bytes(size)
+
+
+class MisbehavesOnce(worker.Machine):
+    """Goes wrong in the run's fifth f32 addition, and never again."""
+
+    def __init__(self, misbehave):
+        super().__init__()
+        self.misbehave = misbehave
+        self.calls = 0
+
+    def elementwise(self, name, src0, src1, dst):
+        self.calls += dst.dtype == "f32"
+        if self.calls == 5 and not os.path.exists("misbehaved"):
+            Path("misbehaved").touch()
+            self.misbehave()
+        super().elementwise(name, src0, src1, dst)
+
+
+def abort_with_diagnostic():
+    print("assertion failed: rows must be even", file=sys.stderr, flush=True)
+    os.abort()
+
+
+MISBEHAVIOURS = {
+    "crash": lambda: os.kill(os.getpid(), signal.SIGSEGV),
+    "hang": lambda: time.sleep(600),
+    "garbage": lambda: os.write(1, b"debug: \xff\x00<b>here</b>\n"),
+    "short-reply": lambda: os.write(1, b"ok 3\nabc"),
+    "abort": abort_with_diagnostic,
+}
+
+if __name__ == "__main__":
+    fault = sys.argv[1]
+    machine = MisbehavesOnce(MISBEHAVIOURS[fault]) if fault in MISBEHAVIOURS else globals()[fault]()
+    worker.serve(machine, sys.stdin.buffer, sys.stdout.buffer)

@@ -1,0 +1,106 @@
+"""Exit codes, messages and the report folder."""
+
+import csv
+import io
+import os
+import pty
+import subprocess
+import unittest
+
+from support import ROOT, TILECERT, CliTest
+
+BF16_ADD = "%c = tadd %a, %b : !pto.tile<16x16xbf16>\n"
+QUICK = ("test", "--tier", "smoke", "--only", "tadd", "--only", "trowsum")
+
+
+class CommandTest(CliTest):
+    def test_verify_takes_the_flag_then_the_module_then_a2a3(self):
+        self.write("loose.pto", BF16_ADD)
+        self.assertRegex(self.tilecert("verify", "loose.pto", status=1),
+                         r"^loose.pto:1:6: error: on a2a3, .* found bf16 \[tadd.type\]\n$")
+        self.tilecert("verify", "loose.pto", "--profile", "a5")
+        self.write("a5.pto", """module attributes {pto.target_arch = "a5"} {
+            func.func @f(%a: !pto.tile<16x16xbf16>, %b: !pto.tile<16x16xbf16>) {""" + BF16_ADD + "}}")
+        self.tilecert("verify", "a5.pto")
+        self.tilecert("verify", "a5.pto", "--profile", "a3", status=1)
+
+    def test_verify_goes_on_after_a_file_that_it_cannot_judge(self):
+        self.write("sort.pto", "%c = tsort32 %a : !pto.tile<1x32xf32>")
+        output = self.tilecert("verify", "missing.pto", "sort.pto",
+                               *(ROOT / "examples/kernels").glob("*.pto"), status=2)
+        self.assertIn("missing.pto: error: cannot read it", output)
+        self.assertIn("sort.pto:1:6: error: tsort32 is not modelled", output)
+        self.assertEqual(output.count("legal on a2a3\n"), 3)
+
+    def test_bad_usage_exits_2_and_names_the_cause(self):
+        for arguments, cause in [(["test", "--tier", "huge"], "huge"),
+                                 (["test", "--seed", "-1"], "--seed"),
+                                 (["test", "--jobs", "0"], "--jobs"),
+                                 (["test", "--profile", "a9"], "a9: error: no such profile"),
+                                 (["test", "--only", "tfoo"], "tfoo: error: it matches no"),
+                                 (["test", "--only", "vadd"], "not modelled"),
+                                 (["test", "--target", "nope"], "nope: error: no such target"),
+                                 (["replay", "a5/tadd/src=f32"], "the operands of tadd"),
+                                 (["explain", "tadd.nope"], "no such instruction or rule"),
+                                 (["frobnicate"], "subcommand")]:
+            self.assertIn(cause, self.tilecert(*arguments, status=2))
+
+    def test_a_bad_target_file_names_line_and_cause(self):
+        start = 'name = "x"\nkind = "worker"\ncommand = ["true"]\n'
+        for text, cause in [(start + "timout_seconds = 1", "4:18: error: 'timout_seconds': unknown"),
+                            (start + "profiles = 'a5'", "4:12: error: 'profiles': expected a list"),
+                            (start + "[subset]\ntypes = ['f64']", "5:9: error: 'types': .*'f64'"),
+                            (start + "checks_operands = 1", "4:19: error: .*true or false"),
+                            ('name = "x"\nkind = "worker"', "1:1: error: 'command'"),
+                            ('name = "x', r"1:\d+: error: ")]:
+            output = self.tilecert("test", "--target", self.write("t.toml", text), status=2)
+            self.assertRegex(output, "^t.toml:" + cause)
+
+    def test_list_and_explain(self):
+        table = self.tilecert("list", "instructions", "--format", "csv")
+        modelled = {row["mnemonic"]: row["modelled"] for row in csv.DictReader(io.StringIO(table))}
+        self.assertEqual((modelled["tadd"], modelled["vadd"]), ("yes", "no"))
+        self.assertIn("tadd.same-type", self.tilecert("list", "rules"))
+        self.assertIn("host", self.tilecert("list", "targets"))
+        self.assertIn("dst = src0 + src1", self.tilecert("explain", "TADD"))
+        self.assertIn("TADD.md", self.tilecert("explain", "tadd.same-type"))
+
+    def test_the_report_does_not_depend_on_the_jobs(self):
+        for out, jobs, seed in [("one", 1, 1), ("three", 3, 1), ("reseeded", 1, 2)]:
+            self.tilecert(*QUICK, "--jobs", jobs, "--seed", seed, "--out", out)
+        for name in ("matrix.csv", "matrix.md", "junit.xml", "index.html", "results.json"):
+            self.assertEqual((self.folder / "one" / name).read_text(),
+                             (self.folder / "three" / name).read_text())
+        self.assertNotEqual(self.rows("one"), self.rows("reseeded"))
+
+    def test_only_its_own_report_is_replaced(self):
+        self.write("site/index.html", "mine")
+        self.assertIn("will not replace", self.tilecert(*QUICK, "--out", "site", status=2))
+        self.assertEqual((self.folder / "site/index.html").read_text(), "mine")
+        self.write("out/notes.txt", "mine")
+        self.tilecert(*QUICK, "--out", "out")
+        self.tilecert(*QUICK, "--out", "out")
+        self.write("bad.toml", 'name = "bad"\nkind = "worker"\ncommand = ["false"]')
+        self.tilecert(*QUICK, "--target", "bad.toml", "--out", "out", status=2)
+        self.assertEqual(self.matrix()["tadd", "f32"]["target"], "host")
+        self.assertEqual((self.folder / "out/notes.txt").read_text(), "mine")
+
+    def test_an_overlay_narrows_a_profile(self):
+        self.write("spec/profiles.csv", "profile,allows\nedge,a5\n")
+        self.write("spec/types.csv", "instructions,profiles,types\ntadd,edge,f16\n")
+        self.write("add.pto", BF16_ADD)
+        self.tilecert("verify", "add.pto", "--spec", "spec", "--profile", "a5")
+        self.assertIn("on edge, tadd takes f16 for dst",
+                      self.tilecert("verify", "add.pto", "--spec", "spec", "--profile", "edge",
+                                    status=1))
+
+    def test_progress_shows_only_on_a_terminal(self):
+        self.assertNotIn("\r", self.tilecert(*QUICK))
+        reader, terminal = pty.openpty()
+        subprocess.run([TILECERT, *QUICK], cwd=self.folder, stdout=subprocess.DEVNULL,
+                       stderr=terminal, check=True)
+        self.assertIn(b"] 6/6 ", os.read(reader, 65536))
+
+
+if __name__ == "__main__":
+    unittest.main()

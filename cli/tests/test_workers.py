@@ -1,0 +1,114 @@
+"""Faulty back ends are caught, blamed on the right instruction, and shown in a small case."""
+
+import json
+import re
+import shlex
+import sys
+import unittest
+from pathlib import Path
+
+from support import CliTest
+
+WORKER = Path(__file__).resolve().parent / "faulty_worker.py"
+
+
+class WorkerTest(CliTest):
+    def run_faulty(self, fault, *instructions, extra="", status=1):
+        self.write("faulty.toml", f"""
+            name = "faulty"
+            kind = "worker"
+            command = {json.dumps([sys.executable, "-B", str(WORKER), fault])}
+            {extra}
+            [subset]
+            types = ["f32", "f16", "i32"]
+            locations = ["vec"]""")
+        only = [word for name in instructions for word in ("--only", name)]
+        return self.tilecert("test", "--target", "faulty.toml", "--profile", "a2a3", "--tier",
+                             "smoke", "--out", "out", *only, status=status)
+
+    def assert_small(self, failure, most_elements):
+        rows, cols = re.search(r"expected %\w+, (\d+)x(\d+)", failure["values"]).groups()
+        self.assertLessEqual(int(rows) * int(cols), most_elements, failure["caseName"])
+
+    def test_an_ignored_view_stride_is_blamed_on_the_load(self):
+        self.run_faulty("IgnoresViewStride", "tload", "tadd")
+        failure, = self.failures()
+        self.assertEqual(failure["verdict"], "wrong")
+        self.assertTrue(failure["caseName"].startswith("a2a3/tload/"))
+        self.assert_small(failure, 2)
+        self.assertEqual(self.matrix()["tadd", "f32"]["status"], "supported")
+
+    def test_an_ignored_tile_stride_needs_two_rows(self):
+        self.run_faulty("IgnoresTileStride", "tadd")
+        failure, = self.failures()
+        self.assertEqual(sorted(failure["dtypes"]), ["f16", "f32", "i32"])
+        self.assert_small(failure, 2)
+
+    def test_truncation_shrinks_to_one_element_and_replays(self):
+        self.run_faulty("Truncates", "tadd")
+        failure, = self.failures()
+        self.assertEqual(sorted(failure["dtypes"]), ["f16", "f32"])
+        self.assert_small(failure, 1)
+        self.assertEqual(self.matrix()["tadd", "f16"]["status"], "failing")
+        self.assertEqual(self.matrix()["tadd", "i32"]["status"], "supported")
+        self.assertEqual(self.matrix()["tadd", "i16"]["status"], "unsupported")
+        self.assertEqual(self.matrix()["tadd", "bf16"]["status"], "illegal")
+
+        folder = self.folder / "out" / failure["folder"]
+        replay, rerun = re.findall(r"^  tilecert (.*)", (folder / "values.txt").read_text(), re.M)
+        self.assertIn(failure["message"], self.tilecert(*shlex.split(replay), status=1))
+        self.tilecert("replay", failure["caseName"], "--target", "host")
+        self.tilecert(*shlex.split(rerun), cwd=folder)
+        expected, = folder.glob("*.expected.bin")
+        result = folder / "result" / expected.name.replace(".expected", "")
+        self.assertEqual(result.read_bytes(), expected.read_bytes())
+
+    def test_a_write_past_the_tile_hits_a_guard(self):
+        self.run_faulty("AddsOneTooMany", "tadd")
+        failure, = [failure for failure in self.failures() if failure["verdict"] == "stray"]
+        self.assertIn("%guard", failure["message"])
+        self.assert_small(failure, 16)
+
+    def test_a_failing_store_blocks_the_other_instructions(self):
+        self.run_faulty("StoresOneTooMany", "tstore", "tadd")
+        failure, = self.failures()
+        self.assertEqual(failure["verdict"], "stray")
+        self.assert_small(failure, 1)
+        cell = self.matrix()["tadd", "f32"]
+        self.assertEqual((cell["status"], cell["legal_failed"]), ("not-run", "0"))
+        self.assertIn("tstore fails by itself", cell["note"])
+
+    def test_misbehaving_costs_one_case(self):
+        for fault, verdict, message in [("crash", "crash", "SIGSEGV"),
+                                        ("hang", "timeout", "no reply"),
+                                        ("garbage", "crash", "printed 'debug:"),
+                                        ("short-reply", "crash", "replied 'ok 3'"),
+                                        ("abort", "rejected", "rows must be even")]:
+            with self.subTest(fault):
+                (self.folder / "misbehaved").unlink(missing_ok=True)
+                self.run_faulty(fault, "tadd", extra="timeout_seconds = 3")
+                failure, = self.failures()
+                self.assertEqual((failure["verdict"], failure["cases"]), (verdict, 1))
+                self.assertIn(message, failure["message"])
+                self.assertEqual(self.matrix()["tadd", "f32"]["legal_failed"], "1")
+                self.assertEqual(self.matrix()["tadd", "f16"]["status"], "supported")
+
+    def test_accepting_illegal_operands_fails_only_a_target_that_claims_checks(self):
+        self.run_faulty("IgnoresViewStride", "tadd", status=0)
+        self.assertEqual(self.matrix()["tadd", "f32"]["legality"], "lax")
+        self.run_faulty("IgnoresViewStride", "tadd", extra="checks_operands = true")
+        self.assertIn("tadd.same-valid", [failure["rule"] for failure in self.failures()])
+        self.assertEqual(self.matrix()["tadd", "f32"]["status"], "supported")
+
+    def test_a_run_in_which_no_case_ran_fails(self):
+        self.assertIn("no case ran", self.run_faulty("Truncates", "tmatmul"))
+
+    def test_a_worker_that_cannot_start_is_one_error(self):
+        for command, cause in [('["./missing"]', "No such file"), ('["echo", "hi"]', "printed 'hi'")]:
+            self.write("bad.toml", f'name = "bad"\nkind = "worker"\ncommand = {command}')
+            output = self.tilecert("test", "--target", "bad.toml", status=2)
+            self.assertRegex(output, f"^bad.toml: error: .*{cause}.*\n$")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,190 @@
+#include "conformance/generate/plan.hpp"
+
+#include <set>
+
+#include "conformance/cases/name.hpp"
+#include "conformance/run/judge.hpp"
+#include "spec/assembly/parser.hpp"
+#include "spec/assembly/printer.hpp"
+#include "spec/program/verifier.hpp"
+#include "spec/tests/catch.hpp"
+#include "spec/tests/same_program.hpp"
+
+namespace tilecert::conformance {
+namespace {
+
+const spec::Tables& tables() { return spec::Tables::builtIn(); }
+
+void forEachPlan(
+    const std::function<void(const spec::Profile&, const spec::Instruction&, const Plan&)>& visit) {
+  for (const spec::Profile& profile : tables().profiles()) {
+    for (const spec::Instruction& instruction : tables().instructions()) {
+      if (instruction.modelled())
+        visit(profile, instruction, planOf(tables(), profile, instruction, Tier::Smoke, 1));
+    }
+  }
+}
+
+/// A rule that allows every element type cannot be broken until there are more.
+bool allowsEveryType(const spec::Rule& rule) {
+  return rule.id.ends_with(".type") &&
+         std::ranges::all_of(tables().profiles(), [&](const spec::Profile& profile) {
+           return profile.legalTypes(*rule.instruction).size() +
+                      profile.disputedTypes(*rule.instruction).size() ==
+                  spec::kElementTypes.size();
+         });
+}
+
+TEST_CASE("every rule has a legal witness and one that breaks it alone") {
+  std::set<const spec::Rule*> kept;
+  std::set<const spec::Rule*> broken;
+  // Plans leave scalars to the data, and hold no form whose result a back end cannot show.
+  for (const char* name :
+       {"a5/tshls/src=i32,1x8/scalar=i32,0/dst=i32,1x8/data=bits:0",
+        "a5/tshrs/src=i32,1x8/scalar=i32,0/dst=i32,1x8/data=bits:0",
+        "a5/tmov/src=ui64,1x16,mat/dst=ui64,1x16,scaling/data=bits:0",
+        "a5/tfillpad/src=f16,16x16,mat,nz,dyn:3x3/dst=f16,16x16,mat,nz,on:src/data=bits:0"}) {
+    const Case tuple = caseNamed(name, tables());
+    std::ranges::copy(rulesKept(place(tuple).call, *tuple.profile),
+                      std::inserter(kept, kept.end()));
+  }
+  forEachPlan([&](const spec::Profile& profile, const spec::Instruction&, const Plan& plan) {
+    for (const PlannedProgram& program : plan.programs) {
+      std::ranges::copy(rulesKept(place(realise(program.signature)).call, profile),
+                        std::inserter(kept, kept.end()));
+    }
+    for (const Twin& twin : plan.twins) {
+      std::ranges::copy(rulesKept(place(realise(twin.legal)).call, profile),
+                        std::inserter(kept, kept.end()));
+      for (const IllegalCase& illegal : twin.illegal) broken.insert(illegal.rule);
+    }
+  });
+  for (const spec::Rule& rule : tables().rules()) {
+    if (rule.instruction == nullptr || rule.disputed || allowsEveryType(rule)) continue;
+    INFO(rule.id << ": " << rule.sentence);
+    CHECK(kept.contains(&rule));
+    CHECK(broken.contains(&rule));
+  }
+}
+
+TEST_CASE("the smoke tier judges every type and every value of every mode") {
+  forEachPlan(
+      [](const spec::Profile& profile, const spec::Instruction& instruction, const Plan& plan) {
+        Oracle oracle(profile);
+        std::set<std::string> met;
+        for (const PlannedProgram& program : plan.programs) {
+          const Harness harness = harnessOf(realise(program.signature));
+          for (const Draft& draft : runsOf(program)) {
+            const Case tuple = realise(draft);
+            try {
+              oracle.expect(harness, harness.dataFor(tuple));
+            } catch (const Unobservable& error) {
+              // Only the data may rob a planned case of its result.
+              INFO(nameOf(tuple));
+              CHECK(std::string(error.what()) == "no element of its result is specified");
+              continue;
+            }
+            met.emplace(nameOf(tuple.mainType()));
+            for (const spec::Mode* mode : tuple.form->modes)
+              met.emplace(mode->name + std::string(place(tuple).call.mode(mode->name)));
+            break;
+          }
+        }
+        INFO(profile.name << " " << instruction.mnemonic);
+        for (const spec::TypeChoice& types : profile.legalTypes(instruction))
+          CHECK(met.contains(std::string(nameOf(types.front()))));
+        for (const PlannedProgram& program : plan.programs) {
+          for (const spec::Mode* mode : program.signature.stratum.recipe->form->modes) {
+            if (&carrierOf(instruction, tables()) != &instruction) continue;
+            for (const std::string& value : mode->values) CHECK(met.contains(mode->name + value));
+          }
+        }
+      });
+}
+
+TEST_CASE("a case survives as its name and its program as text") {
+  std::size_t count = 0;
+  forEachPlan([&](const spec::Profile& profile, const spec::Instruction&, const Plan& plan) {
+    for (const PlannedProgram& program : plan.programs) {
+      if (++count % 7 != 0) continue;
+      const Case tuple = realise(runsOf(program).back());
+      INFO(nameOf(tuple));
+      const Harness harness = harnessOf(tuple);
+      const Case named = caseNamed(nameOf(tuple), tables());
+      CHECK(spec::sameProgram(harnessOf(named).program, harness.program));
+      const auto sameArgument = [](const targets::Argument& a, const targets::Argument& b) {
+        const auto* buffer = std::get_if<targets::BufferData>(&a);
+        return buffer == nullptr
+                   ? std::get<spec::Scalar>(a).integer == std::get<spec::Scalar>(b).integer
+                   : buffer->bytes == std::get<targets::BufferData>(b).bytes;
+      };
+      CHECK(std::ranges::equal(harness.dataFor(tuple), harness.dataFor(named), sameArgument));
+      CHECK(spec::sameProgram(parse(print(harness.program), tables()), harness.program));
+      CHECK(verify(harness.program, profile).empty());
+    }
+  });
+  CHECK(count > 5000);
+}
+
+TEST_CASE("the interpreter refuses each illegal program under the rule that it is meant to break") {
+  forEachPlan([](const spec::Profile& profile, const spec::Instruction&, const Plan& plan) {
+    Oracle oracle(profile);
+    for (const Twin& twin : plan.twins) {
+      for (const IllegalCase& illegal : twin.illegal) {
+        INFO(nameOf(illegal.tuple));
+        Harness harness = bareHarnessOf(caseNamed(nameOf(illegal.tuple), tables()));
+        harness.program = parse(print(harness.program), tables());
+        std::string refusal;
+        try {
+          oracle.expect(harness, harness.dataFor(illegal.tuple));
+        } catch (const Unobservable& error) {
+          refusal = error.what();
+        }
+        CHECK(refusal.ends_with("[" + illegal.rule->id + "]"));
+      }
+    }
+  });
+}
+
+TEST_CASE("the standard tier reaches the shapes on which back ends go wrong") {
+  std::set<std::string> met;
+  const auto note = [&](const char* what, bool happened) {
+    if (happened) met.insert(what);
+  };
+  for (const char* mnemonic : {"tadd", "tload"}) {
+    for (const PlannedProgram& program :
+         planOf(tables(), tables().profile("a5"), tables().instruction(mnemonic), Tier::Standard, 1)
+             .programs) {
+      for (const Draft& draft : runsOf(program)) {
+        const Case tuple = realise(draft);
+        const spec::Tile& dst = tuple.tile(tuple.operands.size() - 1);
+        const std::int64_t rowBytes = dst.valid.cols * bytesOf(dst.type.dtype);
+        note("ragged", rowBytes % 32 != 0 && rowBytes > 256 && dst.valid.rows > 1);
+        note("one wide", dst.valid.cols == 1 && dst.valid.rows > 1);
+        note("past 255 rows", dst.valid.rows > 255);
+        note("in place", tuple.operands.back().liesOn.has_value());
+        note("at the top", tuple.atTop);
+        if (const spec::View* view = tuple.operands[0].view()) {
+          note("five dimensions", view->shape[0] > 1 && view->shape[1] > 1 && view->shape[2] > 1);
+          note("huge gap", view->shape[3] > 1 && view->strideElements[3] * bytesOf(view->dtype) >
+                                                     std::int64_t{65535} * 32);
+        } else {
+          note("three pitches", std::set{dst.type.capacity.cols, tuple.tile(0).type.capacity.cols,
+                                         tuple.tile(1).type.capacity.cols}
+                                        .size() == 3);
+          note("static beside dynamic", (dst.type.valid.rows == spec::kUnknown) !=
+                                            (tuple.tile(0).type.valid.rows == spec::kUnknown));
+        }
+      }
+    }
+  }
+  for (const char* what :
+       {"ragged", "one wide", "past 255 rows", "in place", "at the top", "five dimensions",
+        "huge gap", "three pitches", "static beside dynamic"}) {
+    INFO(what);
+    CHECK(met.contains(what));
+  }
+}
+
+}  // namespace
+}  // namespace tilecert::conformance

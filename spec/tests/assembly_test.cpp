@@ -1,0 +1,194 @@
+#include <set>
+
+#include "spec/assembly/parser.hpp"
+#include "spec/assembly/printer.hpp"
+#include "spec/assembly/types.hpp"
+#include "spec/core/text.hpp"
+#include "spec/tests/catch.hpp"
+#include "spec/tests/same_program.hpp"
+
+namespace tilecert::spec {
+namespace {
+
+Module read(std::string_view text) { return parse(text, Tables::builtIn()); }
+
+constexpr std::string_view kEverySyntax = R"(
+#loc1 = loc("kernel.py":3:1)
+!t = !pto.tile_buf<loc=vec, dtype=f32, rows=8, cols=16, v_row=?, v_col=?, blayout=row_major, slayout=none_box, fractal=512, pad=3>
+module attributes {"pto.device-spec" = "Ascend910B1", pto.target_arch = "a5"} {
+  func.func private @twice(%n: i32) -> i32 {
+    %0 = arith.addi %n, %n overflow<nsw> : i32 loc(#loc1)
+    return %0 : i32
+  }
+  func.func @kernel(%p: !pto.ptr<f32>, %n: index) attributes {pto.entry, pto.kernel_kind = #pto.kernel_kind<vector>} {
+    %c0 = arith.constant 0 : index
+    %c-1_i32 = arith.constant -1 : i32
+    %low = arith.constant 0xFF800000 : f32
+    %tiny = arith.constant 1.0e-07 : f32
+    %true = arith.constant true
+    %at = arith.constant 64 : i64
+    %two = func.call @twice(%c-1_i32) : (i32) -> i32
+    %wide = arith.index_cast %two : i32 to index
+    %t = pto.alloc_tile addr = %at valid_row = %n valid_col = %n : !t
+    %moved = pto.tassign %t, %at : !t -> !t
+    pto.set_validshape %t, %n, %wide : !t
+    %flat = pto.treshape %t : !t -> !pto.tile_buf<vec, 1x256xf16>
+    %v = pto.make_tensor_view %p, shape = [%n, %n], strides = [%n, %n] {layout = #pto.layout<dn>}: !pto.tensor_view<?x?xf32>
+    %r:2 = scf.for %i = %c0 to %n step %n iter_args(%a = %c0, %b = %low) -> (index, f32) {
+      %less = arith.cmpi slt, %i, %a : index
+      %pick = arith.select %less, %b, %tiny : f32
+      %w = scf.if %less -> (index) { scf.yield %i : index } else { scf.yield %a : index }
+      scf.yield %w, %pick : index, f32
+    }
+    %last = scf.while (%k = %r#0) : (index) -> index {
+      scf.condition(%true) %k : index
+    } do {
+    ^bb0(%j: index):
+      scf.yield %j : index
+    }
+    scf.if %true {
+      %w = pto.partition_view %v, offsets = [%c0, %c0], sizes = [%n, %n] : !pto.tensor_view<?x?xf32> -> !pto.partition_tensor_view<8x?xf32>
+      pto.tdivs ins(%r#1, %t : f32, !t) outs(%t : !t) {precision = #pto<precision high>}
+      pto.tcvt ins(%t{rmode = #pto<round_mode CAST_RINT>, sat_mode = #pto<saturation_mode OFF>} : !t) outs(%t : !t)
+      pto.set_flag["PIPE_V", #pto.pipe<PIPE_MTE3>, <EVENT_ID1>]
+      pto.record_event [#pto.pipe_event_type<TLOAD>, #pto.pipe_event_type<TVEC>, #pto.event<EVENT_ID0>]
+      pto.pipe_barrier "PIPE_ALL"
+      pto.tstore ins(%t : !t) outs(%w : !pto.partition_tensor_view<8x?xf32>) {atomicType = #pto<atomic_type atomic_add>}
+    }
+    return
+  }
+})";
+
+TEST_CASE("print then parse is the identity") {
+  std::vector<std::string> texts{std::string(kEverySyntax)};
+  for (const auto& file :
+       std::filesystem::directory_iterator(TILECERT_SOURCE_DIR "/examples/kernels")) {
+    texts.push_back(readTextFile(file.path()));
+  }
+  REQUIRE(texts.size() > 3);
+  for (const std::string& text : texts) {
+    const Module module = read(text);
+    INFO(print(module));
+    CHECK(sameProgram(read(print(module)), module));
+  }
+  CHECK_FALSE(sameProgram(read(texts[1]), read(texts[2])));
+}
+
+TEST_CASE("the three forms of an instruction give one program") {
+  const std::string start = "!t = !pto.tile<8x8xf32> func.func @f(%a: !t, %s: f32) {";
+  const Module passing =
+      read(start + "%d = pto.alloc_tile : !t  pto.tadds ins(%a, %s : !t, f32) outs(%d : !t) }");
+  for (const char* other :
+       {"%d = pto.tadds %a, %s : (!t, f32) -> !t }", "%d = tadds %a, %s : !t, f32 }",
+        "%d = pto.alloc_tile : !t  tadds %d, %a, %s; }"}) {
+    INFO(other);
+    CHECK(sameProgram(read(start + other), passing));
+  }
+}
+
+TEST_CASE("the manual's immediates and offsets become constants and windows") {
+  const std::string text = print(read(R"(
+    # comment
+    %t = tload %v[2, 8] : (!pto.tensor_view<?x?xf32>, index, index) -> !pto.tile<f32, 4, 8>
+    tadds %t, %t, 0x3F800000
+    tstore %t, %v[0, 0])"));
+  CHECK(text.find("@main(%v: !pto.tensor_view<?x?xf32>)") != std::string::npos);
+  CHECK(text.find("-> !pto.partition_tensor_view<4x8xf32>") != std::string::npos);
+  CHECK(text.find("arith.constant 1.0 : f32") != std::string::npos);
+}
+
+TEST_CASE("every spelling of a tile type reads the same") {
+  const TileType expected{Location::Mat, DType::UI16, {32, 16}, {32, 16},
+                          Layout::NZ,    512,         Pad::Zero};
+  for (const char* text :
+       {"!pto.tile_buf<loc=mat, dtype=ui16, rows=32, cols=16, v_row=32, v_col=16, "
+        "blayout=col_major, slayout=row_major, fractal=512, pad=1>",
+        "!pto.tile_buf<mat, 32x16xui16, slayout=row_major, blayout=col_major, pad=1>",
+        "!pto.tile<loc=mat, u16, 32, 16, ColMajor, RowMajor, None, Zero>"}) {
+    Cursor cursor(text);
+    CHECK(parseType(cursor, {}) == Type(expected));
+  }
+}
+
+TEST_CASE("line endings change neither the program nor its positions") {
+  for (const std::string ending : {"\n", "\r\n", "\r"}) {
+    const Module module =
+        read("// note" + ending + ending + "  %c = arith.constant 1 : index" + ending);
+    CHECK(module.functions[0].body.operations[0].position == SourcePosition{3, 8});
+  }
+}
+
+struct Malformed {
+  const char* body;
+  const char* rule;
+  int column;
+};
+
+constexpr auto kMalformed = std::to_array<Malformed>({
+    {"pto.tabs ins(%t : !t outs(%t : !t)", "syntax.token", 22},
+    {"%x = pto.alloc_tile : !pto.tile_buf<vec, 0x8xf32>", "syntax.type", 37},
+    {"%x = pto.alloc_tile : !pto.tile_buf<heap, 8x8xf32>", "syntax.type", 37},
+    {"%x = arith.constant 256 : i8", "syntax.literal", 21},
+    {"pto.tfoo ins(%t : !t) outs(%t : !t)", "syntax.operation", 1},
+    {"pto.tabs ins(%u : !t) outs(%t : !t)", "structure.value", 14},
+    {"%n = arith.constant 1 : index", "structure.value", 6},
+    {"%x = arith.addi %n, %n : i32", "structure.type", 17},
+    {"pto.tadd ins(%t : !t) outs(%t : !t)", "structure.operands", 1},
+    {"%x = pto.alloc_tile valid_row = %n : !t", "structure.operands", 6},
+    {"pto.tcvt ins(%t {rmode = #pto<round_mode UP>} : !t) outs(%t : !t)", "structure.attribute", 1},
+    {"pto.tcvt ins(%t {rmod = #pto<round_mode ODD>} : !t) outs(%t : !t)", "structure.attribute", 1},
+    {"pto.barrier <PIPE_X>", "structure.attribute", 13},
+    {"scf.yield", "structure.control", 1},
+    {"return %n : index", "structure.control", 1},
+    {"call @g() : () -> ()", "structure.control", 1},
+});
+
+TEST_CASE("a malformed program is refused at its place under its rule") {
+  std::set<std::string> witnessed;
+  for (const Malformed& example : kMalformed) {
+    INFO(example.body);
+    Diagnostic found;
+    try {
+      read(std::string("!t = !pto.tile<8x8xf32> func.func @f(%t: !t, %n: index) {\n") +
+           example.body + "\n}");
+    } catch (const ProgramError& error) {
+      found = error.diagnostic();
+    }
+    CHECK(found.rule == example.rule);
+    CHECK(found.position.line == 2);
+    CHECK(found.position.column == example.column);
+    witnessed.insert(found.rule);
+  }
+  for (const Rule& rule : Tables::builtIn().rules()) {
+    if (rule.kind != "legality") CHECK(witnessed.contains(rule.id));
+  }
+}
+
+TEST_CASE("what is not modelled is told apart from what is wrong") {
+  for (const char* text : {"%v = pto.vadd %a, %b", "%m = memref.alloc() : memref<4xf32>",
+                           "%t = pto.alloc_tile : !pto.tile<8x32xf8E5M2>"}) {
+    CHECK_THROWS_AS(read(text), NotModelled);
+  }
+  std::string deep = "%b = arith.constant true\n";
+  for (int level = 0; level < 100'000; ++level) deep += "scf.if %b {";
+  CHECK_THROWS_AS(read(deep), NotModelled);
+}
+
+TEST_CASE("no cut or gap in a program gets past the parser's own errors") {
+  std::size_t refused = 0;
+  for (std::size_t at = 0; at < kEverySyntax.size(); ++at) {
+    for (const std::size_t gap : {std::size_t{1}, std::size_t{7}, kEverySyntax.size()}) {
+      try {
+        read(std::string(kEverySyntax).erase(at, gap));
+      } catch (const ProgramError&) {
+        ++refused;
+      } catch (const NotModelled&) {
+        ++refused;
+      }
+    }
+  }
+  CHECK(refused > 2 * kEverySyntax.size());
+}
+
+}  // namespace
+}  // namespace tilecert::spec
