@@ -83,7 +83,8 @@ template <Real R>
 R power(R base, R exponent) {
   const double x = valueOf(base);
   const double y = valueOf(exponent);
-  const R result = like(base, std::pow(x, y));
+  // C libraries differ on whether these two rules hold for a signalling NaN.
+  const R result = like(base, x == 1 || y == 0 ? 1 : std::pow(x, y));
   if constexpr (std::same_as<R, Open>) {
     const bool smallInteger = y == std::trunc(y) && std::abs(y) < 0x1p24;
     if (x == 0 || !std::isfinite(x) || !std::isfinite(y) || (x < 0 && !smallInteger))
