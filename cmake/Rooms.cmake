@@ -4,7 +4,8 @@ add_library(tilecert_options INTERFACE)
 target_include_directories(tilecert_options INTERFACE "${PROJECT_SOURCE_DIR}")
 # Contracting a * b + c would make results depend on the host.
 target_compile_options(tilecert_options INTERFACE
-  -Wall -Wextra -Wshadow -Wpedantic -ffp-contract=off -fno-math-errno -fno-trapping-math)
+  -Wall -Wextra -Wshadow -Wpedantic -ffp-contract=off -fno-semantic-interposition
+  -fno-math-errno -fno-trapping-math)
 # GCC 12 sees overlapping copies in plain std::string code (its bug 105329).
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(tilecert_options INTERFACE -Wno-restrict)
@@ -19,7 +20,7 @@ function(tilecert_room name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "(^|/)tests/")
-  list(FILTER sources EXCLUDE REGEX "(^|/)tests/|^results/|^main.cpp$")
+  list(FILTER sources EXCLUDE REGEX "(^|/)tests/|^(results|intrinsics)/|^main.cpp$")
   add_library(tilecert_${name} STATIC ${sources})
   target_link_libraries(tilecert_${name} PUBLIC tilecert_options ${room_USES} PRIVATE ${room_PRIVATELY})
   if(BUILD_TESTING AND tests)

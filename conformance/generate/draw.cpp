@@ -61,7 +61,7 @@ Domain drawVectorLimit(Size size, std::int64_t block) {
 /// A source that the destination could lie on, or two sources that could be one tile.
 std::optional<std::pair<std::size_t, std::size_t>> drawAlias(const Stratum& stratum) {
   const std::vector<spec::Slot>& slots = stratum.recipe->form->slots;
-  if (stratum.usesMatrixUnit() || slots.size() < 2 || !oneIn(3)) return std::nullopt;
+  if (stratum.usesMatrixUnit() || slots.size() < 2) return std::nullopt;
   const std::size_t second = oneIn(5) ? 1 : slots.size() - 1;
   const std::size_t first = between(0, static_cast<std::int64_t>(second) - 1);
   const bool alike =
@@ -114,13 +114,18 @@ void drawWindow(Draft& draft) {
     draft.offsets[level] =
         hasOffsets && oneIn(level < 2 ? 2 : 4) ? between(1, level == 0 ? 9 : 2) : 0;
   }
-  // A descriptor holds the gap between bursts in 16 bits, counted in blocks.
   const std::size_t across =
       draft.stratum.recipe->operands[view].layout == spec::Layout::ND ? 0 : 1;
+  for (std::int64_t& extent : draft.outerExtents) extent = draft.fiveDimensions ? between(1, 3) : 1;
+  // Left to chance, the domain would seldom be divisible along all three.
+  if (draft.fiveDimensions && draft.limit[across] >= 8 && oneIn(3)) {
+    draft.domain[across] = 8 * between(1, draft.limit[across] / 8);
+    draft.outerExtents = {2, 2, 2};
+  }
+  // A descriptor holds the gap between bursts in 16 bits, counted in blocks.
   if (draft.domain[across] <= 4 && draft.domain[1 - across] <= 64 && oneIn(12)) {
     draft.gaps[boxed ? 3 : rank - 1] = between(65535, 65537) * block;
   }
-  for (std::int64_t& extent : draft.outerExtents) extent = draft.fiveDimensions ? between(1, 3) : 1;
   const bool isHint =
       draft.stratum.subject->mnemonic == "tprefetch" && !draft.stratum.profile->prefetchLoads;
   draft.prefetchFactor = isHint && oneIn(4) ? 2 : 1;
@@ -128,7 +133,7 @@ void drawWindow(Draft& draft) {
 
 }  // namespace
 
-Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t seed) {
+Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t turn, std::uint64_t seed) {
   return sample(seed, [&] {
     Draft draft{stratum};
     const spec::Extent granule = granuleOf(stratum);
@@ -147,19 +152,22 @@ Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t seed) {
       slack.cols = oneIn(2) ? between(1, 2) : 0;
     }
     // A back end that takes one operand's pitch for another's shows only where all differ.
-    if (oneIn(4)) {
+    if (turn % 5 == 0) {
       for (std::size_t operand = 0; operand < draft.slack.size(); ++operand)
         draft.slack[operand].cols = static_cast<std::int64_t>(operand) + 1;
     }
     // Only a tile that ends where its valid region does has a guard right behind its last element.
     if (oneIn(2)) draft.slack[stratum.recipe->operands.size() - 1] = {0, 0};
-    if (oneIn(6)) draft.staticOperands = oneIn(2) ? ~0U : static_cast<unsigned>(between(1, 30));
-    draft.alias = drawAlias(stratum);
+    if (turn % 7 == 3) {
+      const std::int64_t operands = std::ssize(stratum.recipe->operands);
+      draft.staticOperands = turn % 2 == 0 ? ~0U : 1U << between(0, operands - 1);
+    }
+    if (turn % 3 == 1) draft.alias = drawAlias(stratum);
     draft.pad = oneOf({spec::Pad::Zero, spec::Pad::Max, spec::Pad::Min});
-    draft.fiveDimensions = oneIn(3);
+    draft.fiveDimensions = turn % 3 == 2;
     // A hint can be judged only by its neighbours.
-    draft.guarded = !oneIn(4) || stratum.subject->mnemonic == "tprefetch";
-    draft.atTop = !stratum.usesMatrixUnit() && oneIn(8);
+    draft.guarded = turn % 4 != 3 || stratum.subject->mnemonic == "tprefetch";
+    draft.atTop = !stratum.usesMatrixUnit() && turn % 11 == 6;
     draft.scalarPartner =
         std::ranges::count(stratum.recipe->form->slots, spec::Role::Mask, &spec::Slot::role) > 0 &&
         oneIn(2);

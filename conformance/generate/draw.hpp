@@ -18,8 +18,9 @@ enum class Size : std::uint8_t {
   Wide,
 };
 
-/// The fields of a draft that fix its program, with the domain at its limit.
-Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t seed);
+/// The fields of a draft that fix its program, with the domain at its limit. Successive values of
+/// `turn` go round the features that every instruction must meet, rather than leave them to chance.
+Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t turn, std::uint64_t seed);
 
 /// Drafts for one program. They differ in data and, unless an operand is static, in extents and
 /// strides.

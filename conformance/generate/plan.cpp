@@ -105,11 +105,12 @@ class Planner {
   }
 
   /// A large signature may not fit, and then gives way to a small one.
-  Draft legalSignature(const Draft& smallest, Size size) {
+  Draft legalSignature(const Draft& smallest, Size size, std::uint64_t turn) {
     constexpr int kTriesPerSize = 12;
     for (int attempt = 0; attempt < 2 * kTriesPerSize; ++attempt) {
       const Draft draft =
-          drawSignature(smallest.stratum, attempt < kTriesPerSize ? size : Size::Small, nextSeed());
+          drawSignature(smallest.stratum, attempt < kTriesPerSize ? size : Size::Small,
+                        turn + attempt / 3, nextSeed());
       if (isLegal(draft) && isObservable(draft)) return draft;
     }
     return smallest;
@@ -123,11 +124,12 @@ class Planner {
     const std::size_t count =
         std::max(smallest.size() * budget_.programsPerStratum, budget_.leastPrograms);
     const int share = count > 4 * budget_.leastPrograms ? 2 : 1;
-    const std::size_t phase = nextSeed() % kSizes.size();
+    const std::size_t phase = nextSeed() % 1'000'000;
     std::vector<PlannedProgram> planned;
     for (std::size_t index = 0; index < count; ++index) {
       const Size size = kSizes[(index + phase) % kSizes.size()];
-      const Draft signature = legalSignature(smallest[index % smallest.size()], size);
+      const Draft signature =
+          legalSignature(smallest[index % smallest.size()], size, index + phase);
       const int divisor =
           size >= Tall ? 16 : share * (signature.staticOperands != 0 || size == Medium ? 2 : 1);
       planned.push_back({signature, std::max(budget_.runsPerProgram / divisor, 3), nextSeed()});
