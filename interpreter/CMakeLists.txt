@@ -1,1 +1,2 @@
 tilecert_room(interpreter USES tilecert_spec TESTS_USE tilecert_dependency_mpfr)
+add_subdirectory(intrinsics)

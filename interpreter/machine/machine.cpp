@@ -49,7 +49,9 @@ std::string Machine::describe(Origin origin) const {
                                 "used a form that the manual leaves in doubt",
                                 "is only a hint on this profile"};
   const Cause& cause = causes_.at(origin - 1);
-  return fmt::format("{} at line {} {}", cause.instruction->mnemonic, cause.position.line,
+  const std::string place =
+      nameOfPosition ? nameOfPosition(cause.position) : fmt::format("line {}", cause.position.line);
+  return fmt::format("{} at {} {}", cause.instruction->mnemonic, place,
                      kReasons[static_cast<std::size_t>(cause.reason)]);
 }
 

@@ -41,6 +41,8 @@ enum class Purpose : std::uint8_t {
   Run,
   /// Stores are recorded with their latitude, so that a target's results can be judged.
   Judge,
+  /// Undefined values may be stored, and nothing is recorded.
+  Tolerate,
 };
 
 /// The state that instructions work on.
@@ -69,6 +71,8 @@ class Machine {
   std::vector<GlobalBuffer> buffers;
   std::vector<StoreRecord> stores;
   std::vector<spec::Diagnostic> warnings;
+  /// Names a position in a program of several files. Without it, messages give the line.
+  std::function<std::string(spec::SourcePosition)> nameOfPosition;
 
  private:
   struct Cause {

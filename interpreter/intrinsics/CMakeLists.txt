@@ -1,0 +1,26 @@
+# Kernels build with -I<build>/include and <build>/lib/libtilecert_pto.so, and nothing else.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include/pto" "${PROJECT_BINARY_DIR}/include/pto" SYMBOLIC)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(tilecert_pto SHARED ${sources})
+set_target_properties(tilecert_pto PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+target_include_directories(tilecert_pto PRIVATE include INTERFACE "${PROJECT_BINARY_DIR}/include")
+target_link_libraries(tilecert_pto PRIVATE tilecert_interpreter)
+# The rooms inside the library stay private to it.
+target_link_options(tilecert_pto PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
+
+if(BUILD_TESTING)
+  find_package(Threads REQUIRED)
+  file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp)
+  add_executable(intrinsics_tests ${tests})
+  target_link_libraries(intrinsics_tests PRIVATE
+    tilecert_pto tilecert_spec Threads::Threads Catch2::Catch2WithMain)
+  target_compile_definitions(intrinsics_tests PRIVATE TILECERT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  catch_discover_tests(intrinsics_tests TEST_PREFIX "intrinsics: " PROPERTIES LABELS unit)
+
+  add_executable(intrinsics_example "${PROJECT_SOURCE_DIR}/examples/intrinsics/softmax.cpp")
+  target_link_libraries(intrinsics_example PRIVATE tilecert_pto)
+  add_test(NAME "intrinsics: the example kernel" COMMAND intrinsics_example)
+  set_tests_properties("intrinsics: the example kernel" PROPERTIES LABELS unit)
+endif()

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "interpreter/intrinsics/own_addresses.hpp"
+#include "interpreter/machine/machine.hpp"
+#include "pto/front/site.hpp"
+
+namespace tilecert::intrinsics {
+
+using pto::front::Site;
+
+/// Prints `file:line:column: error: message [rule]` and aborts: a kernel cannot be unwound.
+[[noreturn]] void refuse(const Site& site, std::string rule, std::string message);
+
+/// One thread's machine, which reports in terms of the kernel's source.
+class Core {
+ public:
+  /// This thread's core for the settings of a site.
+  static Core& at(const Site& site);
+  static void resetThisThread();
+
+  Core(const spec::Profile& profile, const pto::front::Settings& settings);
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
+
+  interpreter::Machine& machine() { return machine_; }
+  OwnAddresses& ownAddresses() { return ownAddresses_; }
+  /// No other core has it, and it changes with each reset.
+  [[nodiscard]] std::uint64_t identity() const { return identity_; }
+
+  /// Prints new warnings, and aborts on a fault.
+  void execute(const spec::Call& call, const Site& site);
+
+ private:
+  struct Place {
+    std::string_view file;
+    spec::SourcePosition position;
+    bool operator==(const Place&) const = default;
+  };
+  struct PlaceHash {
+    std::size_t operator()(const Place& place) const {
+      return std::size_t{256} * place.position.line + place.position.column;
+    }
+  };
+
+  /// The machine's positions have no file, so it gets an index into `places_` as the line.
+  spec::SourcePosition numbered(const Site& site);
+
+  std::string profileName_;
+  interpreter::Machine machine_;
+  std::uint64_t identity_;
+  OwnAddresses ownAddresses_;
+  /// Copies, since the library that holds a kernel may be unloaded.
+  std::set<std::string, std::less<>> files_;
+  std::vector<Place> places_;
+  std::unordered_map<Place, int, PlaceHash> numberByPlace_;
+};
+
+}  // namespace tilecert::intrinsics

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <type_traits>
+
+#include "pto/enums.hpp"
+#include "pto/front/site.hpp"
+#include "pto/numbers.hpp"
+
+/// Operands without their static types. Intrinsics take these, so that an illegal call compiles
+/// and a new tile type instantiates next to nothing.
+namespace pto::front {
+
+struct TileDescription {
+  TileType location;
+  Element element;
+  int rows;
+  int cols;
+  BLayout outerLayout;
+  int validRows;
+  int validCols;
+  SLayout innerLayout;
+  int fractalBytes;
+  PadValue pad;
+  CompactMode compact;
+};
+
+struct TileState;
+
+/// Copies of a tile are windows onto the same bytes.
+class AnyTile {
+ public:
+  AnyTile(const AnyTile& other);
+  AnyTile& operator=(const AnyTile& other);
+  ~AnyTile();
+
+  void SetValidShape(std::int64_t rows, std::int64_t cols,
+                     Site site = std::source_location::current());
+  void SetValidRow(std::int64_t rows, Site site = std::source_location::current());
+  void SetValidCol(std::int64_t cols, Site site = std::source_location::current());
+
+  [[nodiscard]] TileState& state() const { return *state_; }
+
+ protected:
+  /// `count` says how many of the two extents are given.
+  AnyTile(const TileDescription& description, const Site& site, int count, std::int64_t first,
+          std::int64_t second);
+
+  [[nodiscard]] unsigned validRows() const;
+  [[nodiscard]] unsigned validCols() const;
+  [[nodiscard]] void* address(const Site& site) const;
+
+ private:
+  TileState* state_;
+};
+
+using Dimensions = std::array<std::int64_t, 5>;
+
+struct AnyTensor {
+  const void* start;
+  Element element;
+  Layout order;
+  Dimensions extents;
+  Dimensions strideElements;
+};
+
+/// A number as the caller wrote it, before it takes the element type of its tile.
+struct Scalar {
+  bool isInteger = false;
+  bool isSigned = true;
+  std::int64_t integer = 0;
+  double real = 0;
+
+  template <class Number>
+    requires std::is_convertible_v<Number, double>
+  Scalar(Number value) {
+    if constexpr (std::is_integral_v<Number> || std::is_enum_v<Number>) {
+      isInteger = true;
+      isSigned = !std::is_unsigned_v<Number>;
+      integer = static_cast<std::int64_t>(+value);
+    } else {
+      real = static_cast<double>(value);
+    }
+  }
+};
+
+/// An intrinsic ends in its events, so it is the first operand that notes where the call is.
+template <class Operand>
+struct Located {
+  Operand& operand;
+  Site site;
+
+  Located(Operand& given, Site where = std::source_location::current())
+      : operand(given), site(where) {}
+};
+
+}  // namespace pto::front

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <source_location>
+
+#ifndef TILECERT_PROFILE
+#define TILECERT_PROFILE a2a3
+#endif
+#define TILECERT_QUOTE(word) #word
+#define TILECERT_QUOTE_VALUE(macro) TILECERT_QUOTE(macro)
+
+/// What the public types and intrinsics are made of. Kernels never name it.
+namespace pto::front {
+
+struct Settings {
+  const char* profile = nullptr;
+  bool allowsUndefinedStores = false;
+  bool ignoresPlacement = false;
+};
+
+/// Each source file has its own copy, so that one program can hold kernels for several profiles.
+constexpr Settings kSettings{
+    .profile = TILECERT_QUOTE_VALUE(TILECERT_PROFILE),
+#ifdef TILECERT_ALLOW_UNDEFINED_STORES
+    .allowsUndefinedStores = true,
+#endif
+#ifdef __PTO_AUTO__
+    .ignoresPlacement = true,
+#endif
+};
+
+/// A place in a kernel. As a default argument it is evaluated in the caller, and so describes it.
+struct Site {
+  std::source_location location;
+  const Settings* settings;
+
+  Site(std::source_location where, const Settings* ofFile = &kSettings)
+      : location(where), settings(ofFile) {}
+};
+
+}  // namespace pto::front

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "pto/front/overload.hpp"
+
+namespace pto {
+
+template <class Dst = void, class Src = void, ReluPreMode Relu = ReluPreMode::NoRelu,
+          WaitEvent... Events>
+RecordEvent TMOV(front::Output dst, front::Input src, const Events&... /*events*/) {
+  static const front::Overload overload("tmov", "dst src reluPreMode");
+  return overload(dst.site, {dst, src, Relu});
+}
+
+template <TFillPadMode Mode = TFillPadMode::Normal, class... Types, WaitEvent... Events>
+RecordEvent TFILLPAD(front::Output dst, front::Input src, const Events&... /*events*/) {
+  // In the tables, each mode is an instruction of its own.
+  constexpr std::array kMnemonics{"tfillpad", "tfillpad_inplace", "tfillpad_expand"};
+  static const front::Overload overload(kMnemonics[static_cast<int>(Mode)], "dst src");
+  return overload(dst.site, {dst, src});
+}
+
+/// For a Mat tile, whose pad value comes with the call.
+template <class Tile, PadValue Pad = PadValue::Zero, WaitEvent... Events>
+RecordEvent TFILLPAD(front::Output dst, front::Input src, const Events&... /*events*/) {
+  static const front::Overload overload("tfillpad", "dst src");
+  return overload(dst.site, {front::withPad(dst.operand, Pad), src});
+}
+
+template <class... Types, WaitEvent... Events>
+RecordEvent TRESHAPE(front::Output dst, front::Input src, const Events&... /*events*/) {
+  front::reshape(dst, src);
+  return {};
+}
+
+}  // namespace pto

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "pto/front/operands.hpp"
+
+namespace pto {
+
+struct TileConfig {
+  static constexpr int alignedSize = 32;
+  static constexpr int fixedRowSize = 16;
+  static constexpr int fixedColSize = 16;
+  static constexpr int fractalABSize = 512;
+  static constexpr int fractalCSize = 1024;
+};
+
+/// Until `TASSIGN` gives it an address, a tile has bytes of its own.
+template <TileType Location, class Element, int RowCount, int ColCount,
+          BLayout Outer = BLayout::RowMajor, int ValidRows = RowCount, int ValidCols = ColCount,
+          SLayout Inner = SLayout::NoneBox, int FractalBytes = TileConfig::fractalABSize,
+          PadValue Pad = PadValue::Null, CompactMode Compaction = CompactMode::Null>
+class Tile : public front::AnyTile {
+ public:
+  using DType = Element;
+  using TileDType = Element*;
+  static constexpr TileType Loc = Location;
+  static constexpr int Rows = RowCount;
+  static constexpr int Cols = ColCount;
+  static constexpr int Numel = Rows * Cols;
+  static constexpr int ValidRow = ValidRows;
+  static constexpr int ValidCol = ValidCols;
+  static constexpr BLayout BFractal = Outer;
+  static constexpr SLayout SFractal = Inner;
+  static constexpr int SFractalSize = FractalBytes;
+  static constexpr PadValue PadVal = Pad;
+  static constexpr CompactMode Compact = Compaction;
+  static constexpr bool isRowMajor = Outer == BLayout::RowMajor;
+  static constexpr bool isBoxedLayout = Inner != SLayout::NoneBox;
+  static constexpr int RowStride = isRowMajor ? Cols : 1;
+  static constexpr int ColStride = isRowMajor ? 1 : Rows;
+
+  Tile(front::Site site = std::source_location::current()) : AnyTile(kDescription, site, 0, 0, 0) {}
+  Tile(std::int64_t dynamicExtent, front::Site site = std::source_location::current())
+      : AnyTile(kDescription, site, 1, dynamicExtent, dynamicExtent) {}
+  Tile(std::int64_t rows, std::int64_t cols, front::Site site = std::source_location::current())
+      : AnyTile(kDescription, site, 2, rows, cols) {}
+
+  static constexpr unsigned GetValidRow()
+    requires(ValidRows != DYNAMIC)
+  {
+    return ValidRows;
+  }
+  static constexpr unsigned GetValidCol()
+    requires(ValidCols != DYNAMIC)
+  {
+    return ValidCols;
+  }
+  [[nodiscard]] unsigned GetValidRow() const
+    requires(ValidRows == DYNAMIC)
+  {
+    return validRows();
+  }
+  [[nodiscard]] unsigned GetValidCol() const
+    requires(ValidCols == DYNAMIC)
+  {
+    return validCols();
+  }
+
+  /// An on-chip address, for `TASSIGN`. The host cannot read or write through it.
+  [[nodiscard]] Element* data(front::Site site = std::source_location::current()) const {
+    return static_cast<Element*>(address(site));
+  }
+
+ private:
+  static constexpr front::TileDescription kDescription{Location,     front::kElementOf<Element>,
+                                                       RowCount,     ColCount,
+                                                       Outer,        ValidRows,
+                                                       ValidCols,    Inner,
+                                                       FractalBytes, Pad,
+                                                       Compaction};
+};
+
+namespace front {
+/// Row-major for a2a3, a2 and a3. This only spells the type: the tables decide the layout in use.
+constexpr BLayout kLeftLayout = kSettings.profile[1] == '2' || kSettings.profile[1] == '3'
+                                    ? BLayout::RowMajor
+                                    : BLayout::ColMajor;
+}  // namespace front
+
+template <class Element, int Rows, int Cols, int ValidRows = Rows, int ValidCols = Cols>
+using TileLeft = Tile<TileType::Left, Element, Rows, Cols, front::kLeftLayout, ValidRows, ValidCols,
+                      SLayout::RowMajor>;
+
+template <class Element, int Rows, int Cols, int ValidRows = Rows, int ValidCols = Cols>
+using TileRight = Tile<TileType::Right, Element, Rows, Cols, BLayout::RowMajor, ValidRows,
+                       ValidCols, SLayout::ColMajor>;
+
+template <class Element, int Rows, int Cols, int ValidRows = Rows, int ValidCols = Cols>
+using TileAcc = Tile<TileType::Acc, Element, Rows, Cols, BLayout::ColMajor, ValidRows, ValidCols,
+                     SLayout::RowMajor, TileConfig::fractalCSize>;
+
+template <class T>
+inline constexpr bool is_tile_data_v = std::is_base_of_v<front::AnyTile, T>;
+
+}  // namespace pto

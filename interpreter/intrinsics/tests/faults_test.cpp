@@ -1,0 +1,133 @@
+#include <thread>
+
+#include "interpreter/intrinsics/tests/support.hpp"
+
+namespace tilecert::intrinsics {
+namespace {
+
+using namespace pto;
+
+std::string placeOf(int line) { return __FILE__ ":" + std::to_string(line); }
+
+void store(const Row& tile) {
+  Floats memory{};
+  Dense<float, 1, 8> view(memory.data());
+  TSTORE(view, tile);
+}
+
+TEST_CASE("an illegal call is refused at its own line") {
+  const int line = __LINE__ + 3;
+  const Outcome outcome = outcomeOf([] {
+    Vec<std::int64_t, 1, 8> tile;
+    TEXP(tile, tile);
+  });
+  CHECK(outcome.isFault("texp.type"));
+  CHECK(outcome.messages.starts_with(placeOf(line) + ":"));
+}
+
+TEST_CASE("an illegal tile is refused where it is declared") {
+  const int line = __LINE__ + 1;
+  const Outcome outcome = outcomeOf([] { const Vec<float, 1, 7> tile; });
+  CHECK(outcome.isFault("alloc_tile.row-bytes"));
+  CHECK(outcome.messages.starts_with(placeOf(line) + ":"));
+}
+
+TEST_CASE("descriptors go through their rules") {
+  Row row;
+  DynamicRow dynamic(1, 8);
+  Vec<float, 1, 16> wide;
+  CHECK(outcomeOf([&] { TASSIGN(row, 16); }).isFault("tassign.aligned"));
+  CHECK(outcomeOf([&] { TASSIGN<192 * 1024 - 32>(row); }).isClean());
+  CHECK(outcomeOf([&] { TASSIGN<192 * 1024>(row); }).isFault("tassign.capacity"));
+  CHECK(outcomeOf([&] { TASSIGN(row, -32); }).isFault("tassign.capacity"));
+  CHECK(outcomeOf([&] { dynamic.SetValidShape(1, 9); }).isFault("set_validshape.valid-within"));
+  CHECK(outcomeOf([&] { row.SetValidShape(1, 4); }).isFault("set_validshape.dynamic"));
+  CHECK(outcomeOf([] { const DynamicRow tile(2, 8); }).isFault("alloc_tile.valid-within"));
+  CHECK(outcomeOf([&] { TRESHAPE(wide, Row()); }).isFault("treshape.same-size"));
+}
+
+TEST_CASE("what the tables cannot describe is refused") {
+  CHECK(outcomeOf([] { const Vec<double, 1, 8> tile; }).isFault("not-modelled"));
+  CHECK(outcomeOf([] { const Row tile(1, 8); }).isFault("structure.operands"));
+  CHECK(outcomeOf([] {
+          DynamicRow tile;
+          TEXPANDS(tile, 0);
+        }).isFault("structure.operands"));
+  CHECK(outcomeOf([] {
+          Row tile;
+          TFILLPAD<TFillPadMode::Expand>(tile, tile);
+        }).isFault("not-modelled"));
+}
+
+TEST_CASE("storing an undefined value names the file where it arose") {
+  const Outcome outcome = outcomeOf([] {
+    const Row neverWritten;
+    Row tile;
+    TADD(tile, loaded({}), neverWritten);
+    store(tile);
+  });
+  const int line = __LINE__ - 3;
+  CHECK(outcome.isFault("run.undefined"));
+  CHECK(outcome.messages.find("tadd at " + placeOf(line) + " read memory") != std::string::npos);
+}
+
+TEST_CASE("a disputed form warns once per place, on any number of threads") {
+  const auto kernel = [] {
+    Floats memory{};
+    Row tile;
+    const GlobalTensor<float, Shape<1, 1, 1, 1, 8>, Stride<8, 8, 8, 8, 0>> view(memory.data());
+    for (int turn = 0; turn < 3; ++turn) TLOAD(tile, view);
+  };
+  const int line = __LINE__ - 2;
+  const Outcome outcome = outcomeOf([&] {
+    kernel();
+    std::thread(kernel).join();
+  });
+  CHECK_FALSE(outcome.aborted);
+  CHECK(outcome.messages.starts_with(placeOf(line) + ":"));
+  CHECK(outcome.messages.find(": warning: ") != std::string::npos);
+  CHECK(std::ranges::count(outcome.messages, '\n') == 1);
+}
+
+TEST_CASE("a registered buffer bounds the views that touch it") {
+  std::array<float, 32> memory{};
+  const auto loadFrom = [](float* start) {
+    return outcomeOf([=] {
+      Row tile;
+      TLOAD(tile, Dense<float, 1, 8>(start));
+    });
+  };
+  {
+    const RegisteredBuffer bounds("x", &memory[8], 12 * sizeof(float));
+    CHECK(loadFrom(&memory[12]).isClean());
+    CHECK(loadFrom(&memory[7]).isFault("run.bounds"));
+    const Outcome past = loadFrom(&memory[13]);
+    CHECK(past.isFault("run.bounds"));
+    CHECK(past.messages.find("48 bytes of %x, found it reaching bytes 20 to 51") !=
+          std::string::npos);
+  }
+  CHECK(loadFrom(&memory[13]).isClean());
+  CHECK(loadFrom(nullptr).isFault("run.bounds"));
+}
+
+TEST_CASE("on-chip memory lasts until startKernel, and belongs to its thread") {
+  const auto afterWriting = [](const auto& next) {
+    return outcomeOf([&] {
+      Row tile;
+      TASSIGN(tile, 0);
+      TEXPANDS(tile, 1);
+      next(tile);
+    });
+  };
+  const auto onAnotherThread = [](const Row& tile) { std::thread(store, tile).join(); };
+  CHECK(afterWriting(store).isClean());
+  CHECK(afterWriting([](const Row& tile) {
+          startKernel();
+          store(tile);
+        }).isFault("run.undefined"));
+  CHECK(afterWriting(onAnotherThread).isFault("run.undefined"));
+  CHECK(outcomeOf([&] { onAnotherThread(loaded({})); }).isFault("structure.value"));
+}
+
+}  // namespace
+}  // namespace tilecert::intrinsics

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include "interpreter/intrinsics/operands.hpp"
+#include "pto/front/overload.hpp"
+#include "spec/legality/tables.hpp"
+
+namespace tilecert::intrinsics {
+namespace {
+
+using pto::front::TileDescription;
+using spec::kUnknown;
+
+static_assert(static_cast<spec::Location>(pto::TileType::Scaling) == spec::Location::Scaling &&
+              static_cast<spec::Pad>(pto::PadValue::Min) == spec::Pad::Min);
+
+const spec::Form* onlyFormOf(std::string_view mnemonic) {
+  return spec::Tables::builtIn().instruction(mnemonic).forms.front();
+}
+
+spec::Layout layoutOf(pto::BLayout outer, pto::SLayout inner) {
+  using enum spec::Layout;
+  const bool byRows = outer == pto::BLayout::RowMajor;
+  if (inner == pto::SLayout::NoneBox) return byRows ? ND : DN;
+  if (inner == pto::SLayout::RowMajor) return byRows ? ZZ : NZ;
+  return byRows ? ZN : NN;
+}
+
+spec::TileType typeOf(const TileDescription& given, const Site& site) {
+  if (given.location > pto::TileType::Scaling || given.pad > pto::PadValue::Min ||
+      given.compact != pto::CompactMode::Null)
+    refuse(site, "not-modelled",
+           "scale tiles, compact tiles and custom pad values are not modelled");
+  if (given.rows <= 0 || given.cols <= 0) {
+    refuse(site, "syntax.type",
+           fmt::format("expected positive extents, found {} by {}", given.rows, given.cols));
+  }
+  const auto extent = [](int valid) { return valid == pto::DYNAMIC ? kUnknown : valid; };
+  return {.location = static_cast<spec::Location>(given.location),
+          .dtype = dtypeOf(given.element, site),
+          .capacity = {given.rows, given.cols},
+          .valid = {extent(given.validRows), extent(given.validCols)},
+          .layout = layoutOf(given.outerLayout, given.innerLayout),
+          .fractalBytes = given.fractalBytes,
+          .pad = static_cast<spec::Pad>(given.pad)};
+}
+
+void checkAllocation(const spec::Tile& tile, const Site& site) {
+  static const spec::Form* const form = onlyFormOf("alloc_tile");
+  Core::at(site).execute({form, {tile}}, site);
+}
+
+/// Gives one dynamic extent, as an allocation does.
+void setExtent(spec::Tile& tile, std::int64_t spec::Extent::* extent, std::int64_t value,
+               const Site& site) {
+  if (tile.type.valid.*extent != kUnknown) {
+    refuse(site, "structure.operands",
+           fmt::format("expected a dynamic valid extent to set, found one fixed at {}",
+                       tile.type.valid.*extent));
+  }
+  tile.valid.*extent = spec::saturated(value);
+}
+
+const spec::Tile& tileOn(const Core& core, const pto::front::TileState& state, const Site& site) {
+  if (state.tile.ownBuffer && state.core != core.identity()) {
+    refuse(site, "structure.value",
+           "expected a tile of this kernel, found one from another thread or profile, or from "
+           "before startKernel()");
+  }
+  return state.tile;
+}
+
+}  // namespace
+
+const spec::Tile& operandOf(const pto::front::AnyTile& tile, const Core& core, const Site& site) {
+  const spec::Tile& operand = tileOn(core, tile.state(), site);
+  if (operand.valid.rows == kUnknown || operand.valid.cols == kUnknown) {
+    refuse(site, "structure.operands",
+           "expected a tile with a valid region, found one whose dynamic extents were never given");
+  }
+  return operand;
+}
+
+}  // namespace tilecert::intrinsics
+
+namespace pto::front {
+
+using namespace tilecert;
+using namespace tilecert::intrinsics;
+
+AnyTile::AnyTile(const TileDescription& description, const Site& site, int count,
+                 std::int64_t first, std::int64_t second) {
+  Core& core = Core::at(site);
+  const spec::TileType type = core.machine().profile().normalised(typeOf(description, site));
+  spec::Tile tile{type, type.valid, 0, std::make_shared<spec::OwnBuffer>()};
+  const bool givesRows = count == 2 || (count == 1 && type.valid.rows == kUnknown);
+  if (givesRows) setExtent(tile, &spec::Extent::rows, first, site);
+  if (count > (givesRows ? 1 : 0)) setExtent(tile, &spec::Extent::cols, second, site);
+  checkAllocation(tile, site);
+  state_ = new TileState{std::move(tile), core.identity()};
+}
+
+AnyTile::AnyTile(const AnyTile& other) : state_(new TileState(*other.state_)) {}
+
+AnyTile& AnyTile::operator=(const AnyTile& other) {
+  if (this != &other) *state_ = *other.state_;
+  return *this;
+}
+
+AnyTile::~AnyTile() { delete state_; }
+
+void AnyTile::SetValidShape(std::int64_t rows, std::int64_t cols, Site site) {
+  static const spec::Form* const form = onlyFormOf("set_validshape");
+  state_->tile.valid = {spec::saturated(rows), spec::saturated(cols)};
+  Core::at(site).execute({form, {state_->tile}}, site);
+}
+
+void AnyTile::SetValidRow(std::int64_t rows, Site site) {
+  setExtent(state_->tile, &spec::Extent::rows, rows, site);
+  checkAllocation(state_->tile, site);
+}
+
+void AnyTile::SetValidCol(std::int64_t cols, Site site) {
+  setExtent(state_->tile, &spec::Extent::cols, cols, site);
+  checkAllocation(state_->tile, site);
+}
+
+unsigned AnyTile::validRows() const { return std::max<std::int64_t>(state_->tile.valid.rows, 0); }
+unsigned AnyTile::validCols() const { return std::max<std::int64_t>(state_->tile.valid.cols, 0); }
+
+void* AnyTile::address(const Site& site) const {
+  Core& core = Core::at(site);
+  return std::bit_cast<void*>(core.ownAddresses().addressOf(tileOn(core, *state_, site)));
+}
+
+void assign(const Output& tile, std::int64_t addressBytes) {
+  static const spec::Form* const form = onlyFormOf("tassign");
+  if (tile.site.settings->ignoresPlacement) return;
+  Core& core = Core::at(tile.site);
+  TileState& state = tile.operand.state();
+  core.ownAddresses().place(state.tile, addressBytes);
+  state.core = core.identity();
+  core.execute({form, {state.tile}}, tile.site);
+}
+
+void reshape(const Output& dst, Input src) {
+  static const spec::Form* const form = onlyFormOf("treshape");
+  Core& core = Core::at(dst.site);
+  const spec::Tile& source = tileOn(core, src.state(), dst.site);
+  spec::Tile& tile = dst.operand.state().tile;
+  if (tile.valid.rows == kUnknown) tile.valid.rows = tile.type.capacity.rows;
+  if (tile.valid.cols == kUnknown) tile.valid.cols = tile.type.capacity.cols;
+  tile.addressBytes = source.addressBytes;
+  tile.ownBuffer = source.ownBuffer;
+  dst.operand.state().core = core.identity();
+  core.execute({form, {source, tile}}, dst.site);
+}
+
+AnyTile withPad(Input tile, PadValue pad) {
+  AnyTile padded = tile;
+  padded.state().tile.type.pad = static_cast<spec::Pad>(pad);
+  return padded;
+}
+
+}  // namespace pto::front
