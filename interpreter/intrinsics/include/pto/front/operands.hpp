@@ -40,7 +40,8 @@ class AnyTile {
   void SetValidRow(std::int64_t rows, Site site = std::source_location::current());
   void SetValidCol(std::int64_t cols, Site site = std::source_location::current());
 
-  [[nodiscard]] TileState& state() const { return *state_; }
+  TileState& state() { return *state_; }
+  [[nodiscard]] const TileState& state() const { return *state_; }
 
  protected:
   /// `count` says how many of the two extents are given.
