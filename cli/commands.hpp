@@ -36,6 +36,9 @@ struct RunOptions {
 };
 Exit run(const spec::Tables& tables, const RunOptions& options);
 
+Exit emit(const spec::Tables& tables, const std::string& file, const std::string& profile,
+          const std::string& target);
+
 Exit list(const spec::Tables& tables, const std::string& what, bool asCsv);
 
 Exit explain(const spec::Tables& tables, const std::string& name);

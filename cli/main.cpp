@@ -25,6 +25,7 @@ class CommandLine {
     addReplay();
     addVerify();
     addRun();
+    addEmit();
     addQueries();
   }
 
@@ -112,6 +113,17 @@ class CommandLine {
     it.add_option("--out", run_.out, "Where pointer argument i goes, as argi.npy or argi.bin")
         ->type_name("DIR")
         ->required();
+  }
+
+  void addEmit() {
+    CLI::App& it = command("emit", "Print what a target gets for a program, such as its C++ kernel",
+                           "emit softmax.pto --target examples/targets/cxx.toml",
+                           [this](const spec::Tables& tables) {
+                             return emit(tables, run_.file, run_.profile, target_);
+                           });
+    it.add_option("file", run_.file, "The .pto file")->required();
+    it.add_option("--target", target_, "A built-in target or a target file")->required();
+    addProfile(it);
   }
 
   void addQueries() {

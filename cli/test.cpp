@@ -102,6 +102,10 @@ void printSummary(const conformance::Results& results, const std::filesystem::pa
     fmt::print("{} on {}: {}\n", reports::printable(grid.target->name), grid.profile,
                describe(grid.totals));
   }
+  for (const conformance::TargetInfo& target : results.targets) {
+    if (!target.caveat.empty())
+      fmt::print("{}: {}\n", reports::printable(target.name), target.caveat);
+  }
   const reports::Totals totals = reports::totalsOf(results);
   std::string verdict = isClean(totals) ? "Passed" : "FAILED";
   if (totals.judged() == 0) verdict += ", since no case ran";

@@ -37,6 +37,15 @@ std::vector<Task> tasksOf(const spec::Tables& tables, const Selection& selection
   return tasks;
 }
 
+std::string caveatOf(const targets::Description& target) {
+  if (target.checksTheHarness())
+    return "This is a check of the harness, not of a back end: the target runs on tilecert's own "
+           "interpreter.";
+  return target.kind == targets::Kind::Assembler
+             ? "An assembler only accepts or refuses programs: no result was computed."
+             : "";
+}
+
 /// A job reads task numbers and answers each with a row, one line each way.
 void work(const spec::Tables& tables, const std::vector<Task>& tasks, const Settings& settings) {
   const targets::Description* running = nullptr;
@@ -84,7 +93,7 @@ Results runSuite(const spec::Tables& tables, const Selection& selection, const S
                   std::string(spec::nameOf(settings.tier)), settings.seed, settings.overlay};
   for (const targets::Description& target : selection.targets) {
     results.targets.push_back({target.name, target.version, target.summary, target.source,
-                               target.checksOperands, target.claimsAccuracy});
+                               target.checksOperands, target.claimsAccuracy, caveatOf(target)});
   }
   results.rows = runTasks(tables, tasksOf(tables, selection), settings, jobs, progress);
   std::ranges::sort(results.targets, {}, &TargetInfo::name);

@@ -27,7 +27,7 @@ std::string matrixCsv(const Results& results) {
            to_string(cell.illegal[Verdict::Accepted]), std::string(legalityOf(cell.illegal)),
            to_string(cell.legal[Verdict::Imprecise]), to_string(cell.legal[Verdict::Unsupported]),
            to_string(cell.legal[Verdict::Blocked]), fmt::format("{:g}", cell.worstUlp), row.family,
-           printable(cell.note)});
+           printable(cell.note.empty() ? target.caveat : cell.note)});
     }
   }
   return text;

@@ -110,7 +110,8 @@ std::string indexHtml(const Results& results) {
   for (const TargetInfo& target : results.targets) {
     targets.emplace_back(Object{{"name", printable(target.name)},
                                 {"version", printable(target.version)},
-                                {"about", printable(target.summary)}});
+                                {"about", printable(target.summary)},
+                                {"caveat", target.caveat}});
   }
   List grids;
   for (const Grid& grid : gridsOf(results)) grids.push_back(gridData(grid));

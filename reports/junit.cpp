@@ -65,6 +65,11 @@ std::string junitXml(const Results& results) {
   for (const Grid& grid : gridsOf(results)) {
     pugi::xml_node suite = root.append_child("testsuite");
     suite.append_attribute("name") = (printable(grid.target->name) + "." + grid.profile).c_str();
+    if (!grid.target->caveat.empty()) {
+      pugi::xml_node caveat = suite.append_child("properties").append_child("property");
+      caveat.append_attribute("name") = "caveat";
+      caveat.append_attribute("value") = grid.target->caveat.c_str();
+    }
     Counts counts;
     for (const Row* row : grid.rows) addTestCase(suite, *row, *grid.target, counts);
     counts.writeTo(suite);

@@ -52,9 +52,9 @@ std::string matrixMarkdown(const Results& results) {
         fmt::format("- {} {}: {}\n", symbolOf(support), spec::nameOf(support), meaningOf(support));
   }
   for (const Grid& grid : gridsOf(results)) {
-    text += fmt::format("\n## {} on {}\n\n{}. {} disputed rules are not judged.\n\n{}",
+    text += fmt::format("\n## {} on {}\n\n{}. {} disputed rules are not judged. {}\n\n{}",
                         escaped(grid.target->name), grid.profile, describe(grid.totals),
-                        grid.totals.disputes, gridTable(grid));
+                        grid.totals.disputes, grid.target->caveat, gridTable(grid));
     std::string failures;
     for (const Row* row : grid.rows) {
       for (const Failure& failure : row->failures) {

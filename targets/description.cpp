@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "targets/assembler/assembler.hpp"
+#include "targets/cxx/cxx_target.hpp"
 #include "targets/host/host.hpp"
 #include "targets/target_file.hpp"
 #include "targets/worker/worker_target.hpp"
@@ -17,6 +19,19 @@ bool allows(const std::vector<Item>& declared, const Item& item) {
 }
 
 }  // namespace
+
+Command Description::forProfile(const Command& words, const spec::Profile& profile) const {
+  const auto arch = archByProfile.find(profile.name);
+  return substituted(
+      words,
+      {{"profile", profile.name},
+       {"arch", arch == archByProfile.end() ? profile.name : arch->second},
+       {"tilecert", std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path()}});
+}
+
+bool Description::checksTheHarness() const {
+  return mentions(link, "tilecert_pto") || mentions(compile, "tilecert_pto");
+}
 
 bool Description::declares(const spec::Profile& profile) const {
   return allows(profiles, profile.name);
@@ -67,6 +82,8 @@ Description describeTarget(const std::string& nameOrPath, const spec::Tables& ta
 }
 
 std::unique_ptr<Target> startTarget(const Description& description) {
+  if (description.kind == Kind::Cxx) return makeCxxTarget(description);
+  if (description.kind == Kind::Assembler) return makeAssemblerTarget(description);
   if (description.kind == Kind::Host) {
     return makeWorkerTarget(description, [] { serve(*host::makeBackend()); });
   }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,8 +13,9 @@
 
 namespace tilecert::targets {
 
-enum class Kind : std::uint8_t { Host, Worker };
-inline constexpr auto kKindNames = std::to_array<std::string_view>({"host", "worker"});
+enum class Kind : std::uint8_t { Host, Worker, Cxx, Assembler };
+inline constexpr auto kKindNames =
+    std::to_array<std::string_view>({"host", "worker", "cxx", "assembler"});
 constexpr spec::Words namesOf(Kind /*tag*/) { return kKindNames; }
 
 enum class ProgramFormat : std::uint8_t { Json, Pto };
@@ -33,8 +35,16 @@ struct Description {
   std::filesystem::path directory{};
   ProgramFormat format = ProgramFormat::Json;
   std::chrono::milliseconds timeout{10'000};
-  /// How many programs it likes to get at once. Fewer keep their data in the processor's cache.
-  std::size_t programsPerBatch = 1;
+
+  // For the cxx kind.
+  std::vector<std::string> compile{};
+  std::vector<std::string> link{};
+  std::vector<std::string> launcher{};
+  std::vector<std::string> translate{};
+  std::filesystem::path deviceHeader{};
+  bool runIllegal = false;
+  /// What `{arch}` stands for, where that is not the profile's own name.
+  std::map<std::string, std::string> archByProfile{};
 
   /// The declared subset. An empty list stands for all.
   std::vector<std::string> profiles{};
@@ -44,6 +54,14 @@ struct Description {
 
   bool checksOperands = false;
   bool claimsAccuracy = false;
+
+  /// A command with `{profile}`, `{arch}` and `{tilecert}` filled in.
+  [[nodiscard]] std::vector<std::string> forProfile(const std::vector<std::string>& words,
+                                                    const spec::Profile& profile) const;
+  /// It is built on tilecert's own header, so a pass says nothing about any back end.
+  [[nodiscard]] bool checksTheHarness() const;
+  /// Whether a new program costs it far more than a new run of an old one.
+  [[nodiscard]] bool buildsPrograms() const { return kind >= Kind::Cxx; }
 
   [[nodiscard]] bool declares(const spec::Profile& profile) const;
   /// Why a program lies outside the declared subset, if it does.

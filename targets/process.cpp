@@ -97,7 +97,7 @@ bool Process::read(Stream stream, std::string& text) {
   const ssize_t count = ::read(pipes_[stream], chunk.data(), chunk.size());
   if (count > 0) text.append(chunk.data(), count);
   if (count == 0) close(stream);
-  if (errors_.size() > 2 * chunk.size()) errors_.erase(0, errors_.size() - chunk.size());
+  if (errors_.size() > 2 * keptErrorBytes_) errors_.erase(0, errors_.size() - keptErrorBytes_);
   return count > 0;
 }
 

@@ -35,6 +35,9 @@ class Process {
   /// The tail of standard error. The caller may clear it.
   std::string& errors() { return errors_; }
 
+  void keepErrorBytes(std::size_t count) { keptErrorBytes_ = count; }
+  void endInput() { close(In); }
+
   enum class Progress : std::uint8_t { Output, Closed, TimedOut };
   /// Writes input until there is more output, standard output closes, or time is up.
   Progress pump(Deadline deadline);
@@ -63,6 +66,7 @@ class Process {
   std::size_t writtenBytes_ = 0;
   std::string output_;
   std::string errors_;
+  std::size_t keptErrorBytes_ = 1 << 16;
 };
 
 }  // namespace tilecert::targets

@@ -46,7 +46,27 @@ struct Job {
   bool illegal = false;
 };
 
-enum class Status : std::uint8_t { Done, Refused, Unsupported, Crashed, TimedOut, NotRun };
+enum class Status : std::uint8_t {
+  Done,
+  /// By a target that accepts programs but does not run them.
+  Taken,
+  Refused,
+  /// Refused, but not in the same words twice.
+  Unstable,
+  Unsupported,
+  /// Something that every such case needs is known to fail.
+  Blocked,
+  Crashed,
+  TimedOut,
+  NotRun,
+};
+
+/// An element that a run got wrong.
+struct Mismatch {
+  std::size_t argument = 0;
+  std::int64_t element = 0;
+  std::uint64_t expectedBits = 0;
+};
 
 struct Outcome {
   Status status = Status::Done;
@@ -63,8 +83,18 @@ class Target {
   Target& operator=(const Target&) = delete;
   virtual ~Target() = default;
 
-  /// One outcome per data set of each job. Throws `InputError` if the target cannot start.
+  /// One outcome per data set of each job, all of one profile. Throws `InputError` if the target
+  /// cannot start.
   virtual std::vector<std::vector<Outcome>> run(std::span<const Job> jobs) = 0;
+
+  /// What it is given, or builds, for a program.
+  virtual std::string emit(const spec::Module& program, const spec::Profile& profile) = 0;
+
+  /// A C++ file that shows a failure without tilecert; empty for a kind that has none.
+  virtual std::string repro(const spec::Module& /*program*/, const spec::Profile& /*profile*/,
+                            const DataSet& /*data*/, const std::optional<Mismatch>& /*mismatch*/) {
+    return {};
+  }
 };
 
 }  // namespace tilecert::targets

@@ -107,6 +107,35 @@ void readSubset(Section& subset, const spec::Tables& tables, Description& target
   subset.rejectOtherKeys();
 }
 
+/// The keys that only some kinds have.
+void readKind(Section& file, const spec::Tables& tables, Description& target) {
+  target.kind =
+      spec::named<Kind>(spec::lowerCase(file.text("kind").value_or(""))).value_or(Kind::Host);
+  if (target.kind == Kind::Host) file.reject("kind", R"(expected "worker", "cxx" or "assembler")");
+  if (target.kind != Kind::Cxx) target.command = file.texts("command");
+  if (target.kind == Kind::Worker) {
+    target.format = file.keyword<ProgramFormat>("format", file.text("format").value_or("json"));
+    return;
+  }
+  if (auto arch = file.section("arch")) {
+    for (const spec::Profile& profile : tables.profiles()) {
+      if (const auto word = arch->text(profile.name)) target.archByProfile[profile.name] = *word;
+    }
+    arch->rejectOtherKeys();
+  }
+  if (target.kind != Kind::Cxx) return;
+  target.compile = file.texts("compile");
+  target.link = file.texts("link");
+  target.launcher = file.texts("launcher");
+  target.translate = file.texts("translate");
+  target.runIllegal = file.flag("run_illegal");
+  if (const auto header = file.text("device_header")) {
+    target.deviceHeader = (target.directory / *header).lexically_normal();
+    if (!std::filesystem::is_regular_file(target.deviceHeader))
+      file.reject("device_header", "no such file: " + target.deviceHeader.string());
+  }
+}
+
 toml::table parseToml(const std::filesystem::path& path) {
   try {
     return toml::parse(spec::readTextFile(path));
@@ -122,17 +151,16 @@ toml::table parseToml(const std::filesystem::path& path) {
 Description readTargetFile(const std::filesystem::path& path, const spec::Tables& tables) {
   const toml::table table = parseToml(path);
   Section file(table, path.string());
-  Description target{
-      .name = file.text("name").value_or(""),
-      .version = file.text("version").value_or(""),
-      .summary = file.text("summary").value_or(""),
-      .source = path.string(),
-      .command = file.texts("command"),
-      .directory = std::filesystem::absolute(path).parent_path(),
-      .format = file.keyword<ProgramFormat>("format", file.text("format").value_or("json")),
-      .checksOperands = file.flag("checks_operands"),
-      .claimsAccuracy = file.flag("claims_accuracy")};
-  const std::string kind = spec::lowerCase(file.text("kind").value_or(""));
+  Description target{.name = file.text("name").value_or(""),
+                     .version = file.text("version").value_or(""),
+                     .summary = file.text("summary").value_or(""),
+                     .source = path.string(),
+
+                     .directory = std::filesystem::absolute(path).parent_path(),
+
+                     .checksOperands = file.flag("checks_operands"),
+                     .claimsAccuracy = file.flag("claims_accuracy")};
+  readKind(file, tables, target);
   if (const auto seconds = file.value<double>("timeout_seconds", "a number")) {
     const bool inRange = *seconds >= 0.001 && *seconds <= 86400;
     if (!inRange) file.reject("timeout_seconds", "expected 0.001 to 86400");
@@ -146,8 +174,10 @@ Description readTargetFile(const std::filesystem::path& path, const spec::Tables
   if (auto subset = file.section("subset")) readSubset(*subset, tables, target);
   file.rejectOtherKeys();
   if (spec::trimmed(target.name).empty()) file.reject("name", "a target needs a name");
-  if (kind != "worker") file.reject("kind", R"(expected kind = "worker")");
-  if (target.command.empty()) file.reject("command", "a worker needs a command");
+  if (target.kind == Kind::Cxx && target.compile.empty())
+    file.reject("compile", "a cxx target needs a compile command");
+  if (target.kind != Kind::Cxx && target.command.empty())
+    file.reject("command", "this kind of target needs a command");
   return target;
 }
 

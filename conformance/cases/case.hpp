@@ -41,6 +41,8 @@ struct Case {
   bool atTop = false;
   /// A mask is made or read by the scalar compare or select rather than by the tile one.
   bool scalarPartner = false;
+  /// Padding and guards hold one byte throughout rather than noise, which makes a short repro.
+  bool evenPadding = false;
   Flavour flavour = Flavour::Plain;
   std::uint32_t seed = 0;
 

@@ -183,12 +183,14 @@ class NameReader {
       tuple_.seed = numbers(seed, 1)[0];
     } else if (part == "guards") {
       tuple_.guarded = true;
+    } else if (part == "even-padding") {
+      tuple_.evenPadding = true;
     } else if (part == "top") {
       tuple_.atTop = true;
     } else if (part == "scalar-partner") {
       tuple_.scalarPartner = true;
     } else {
-      reject(part, "a mode, guards, top, scalar-partner or data");
+      reject(part, "a mode, guards, top, scalar-partner, even-padding or data");
     }
   }
 
@@ -214,9 +216,10 @@ std::string nameOf(const Case& tuple) {
     if (const auto given = tuple.modes[index])
       name += fmt::format("/{}={}", mode.name, mode.values[*given]);
   }
-  return fmt::format("{}{}{}{}/data={}:{}", name, tuple.guarded ? "/guards" : "",
+  return fmt::format("{}{}{}{}{}/data={}:{}", name, tuple.guarded ? "/guards" : "",
                      tuple.atTop ? "/top" : "", tuple.scalarPartner ? "/scalar-partner" : "",
-                     spec::nameOf(tuple.flavour), tuple.seed);
+                     tuple.evenPadding ? "/even-padding" : "", spec::nameOf(tuple.flavour),
+                     tuple.seed);
 }
 
 Case caseNamed(std::string_view name, const spec::Tables& tables) {

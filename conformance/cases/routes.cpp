@@ -40,7 +40,9 @@ spec::View imageOf(const spec::TileType& type, Extent region) {
 ValueStream Contents::values(const Case& tuple, DType dtype, Extent extent) const {
   Flavour chosen = flavour.value_or(tuple.flavour);
   if (tame && !flavour && isFloat(dtype) && chosen != Flavour::Exact) chosen = Flavour::Plain;
-  return {chosen, dtype, tuple.seed, stream, std::max(extent.rows, extent.cols)};
+  ValueStream made(chosen, dtype, tuple.seed, stream, std::max(extent.rows, extent.cols));
+  made.evenPadding = tuple.evenPadding;
+  return made;
 }
 
 Spot Routes::helper(const std::string& name, Location location, DType dtype, Extent capacity) {
@@ -107,7 +109,11 @@ Routes::Image Routes::load(const Spot& spot, const Contents& contents) {
   if (spot.type.location == Location::Vec) target.type.layout = seenAs.layout;
   Image made = image(spot, seenAs, contents);
   made.wholeWindow = window(made, seenAs, whole);
-  made.wholeTile = builder_.tile(spot.name + "_whole", target, whole);
+  // Giving it the very type of the operand spares a C++ compiler a class per operand.
+  Region declared = whole;
+  if (spot.type.valid.rows == spec::kUnknown)
+    declared.rows.constant = declared.cols.constant = spec::kUnknown;
+  made.wholeTile = builder_.tile(spot.name + "_whole", target, declared);
   builder_.instruction("tload", {made.wholeWindow, made.wholeTile});
   return spot.type.location == Location::Mat && isBoxed(spot.type.layout)
              ? Image{.wholeTile = made.wholeTile}

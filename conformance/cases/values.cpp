@@ -1,5 +1,6 @@
 #include "conformance/cases/values.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -28,7 +29,7 @@ ValueStream::ValueStream(Flavour flavour, spec::DType dtype, std::uint32_t seed,
                          std::int64_t terms)
     : flavour_(flavour),
       dtype_(dtype),
-      isFirstOperand_(stream == 0),
+      stream_(stream),
       key_(mix(mix(seed) + stream)),
       terms_(terms),
       edgePeriod_(std::array{1, 2, 8, 64}[seed % 4]) {}
@@ -115,10 +116,10 @@ std::uint64_t ValueStream::bits(std::int64_t row, std::int64_t col) const {
       return isFloat(dtype_) ? edgeFloat(random) : edgeInteger(random);
     case Flavour::Bits: return random;
     case Flavour::Close: return whole(1) + between(random, -2, 2);
-    case Flavour::Counts: return isFirstOperand_ ? random : below(random, bitsOf(dtype_));
+    case Flavour::Counts: return stream_ == 0 ? random : below(random, bitsOf(dtype_));
     case Flavour::Powers:
-      return whole(isFirstOperand_ ? between(random, -11, 11)
-                                   : between(random, 0, 2 * bytesOf(dtype_)));
+      return whole(stream_ == 0 ? between(random, -11, 11)
+                                : between(random, 0, 2 * bytesOf(dtype_)));
     case Flavour::Factors: return factor(random);
     case Flavour::Coin: return whole(between(random, 0, 1));
     case Flavour::Ones: return whole(1);
@@ -129,6 +130,10 @@ std::uint64_t ValueStream::bits(std::int64_t row, std::int64_t col) const {
 }
 
 void ValueStream::dirty(std::span<std::uint8_t> bytes) const {
+  if (evenPadding) {
+    std::ranges::fill(bytes, 0x50 + stream_ % 32);
+    return;
+  }
   std::size_t at = 0;
   for (; at + 8 <= bytes.size(); at += 8) {
     const std::uint64_t noise = mix(~key_ + at);

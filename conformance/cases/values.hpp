@@ -43,8 +43,9 @@ class ValueStream {
               std::int64_t terms);
 
   [[nodiscard]] std::uint64_t bits(std::int64_t row, std::int64_t col) const;
-  /// Fills padding with noise.
+  /// Fills padding with noise, or with one byte.
   void dirty(std::span<std::uint8_t> bytes) const;
+  bool evenPadding = false;
 
  private:
   [[nodiscard]] std::uint64_t whole(std::int64_t value) const;
@@ -55,7 +56,7 @@ class ValueStream {
 
   Flavour flavour_;
   spec::DType dtype_;
-  bool isFirstOperand_;
+  std::size_t stream_;
   std::uint64_t key_;
   std::uint64_t terms_;
   /// One value in this many is an edge value. It varies, since one NaN hides a whole sum.

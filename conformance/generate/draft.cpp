@@ -49,10 +49,11 @@ class Realiser {
   }
 
   Case realise() {
-    Case tuple{stratum_.tables, stratum_.profile, stratum_.subject,
-               recipe_.form,    stratum_.modes,   std::vector<CaseOperand>(recipe_.operands.size()),
-               draft_.guarded,  draft_.atTop,     draft_.scalarPartner,
-               draft_.flavour,  draft_.seed};
+    Case tuple{
+        stratum_.tables,    stratum_.profile, stratum_.subject,
+        recipe_.form,       stratum_.modes,   std::vector<CaseOperand>(recipe_.operands.size()),
+        draft_.guarded,     draft_.atTop,     draft_.scalarPartner,
+        draft_.evenPadding, draft_.flavour,   draft_.seed};
     // Scratch comes last, since its size may depend on the others' capacities.
     for (const bool scratch : {false, true}) {
       for (std::size_t index = 0; index < tuple.operands.size(); ++index) {

@@ -54,6 +54,7 @@ struct Draft {
   spec::Dimensions offsets{};
   /// A prefetch's source is this many times as tall as its tile.
   std::int64_t prefetchFactor = 1;
+  bool evenPadding = false;
   Flavour flavour = Flavour::Plain;
   std::uint32_t seed = 0;
 };

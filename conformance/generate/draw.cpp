@@ -158,6 +158,8 @@ Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t turn, std::
     }
     // Only a tile that ends where its valid region does has a guard right behind its last element.
     if (oneIn(2)) draft.slack[stratum.recipe->operands.size() - 1] = {0, 0};
+    // And one that takes only tiles of one type shows its other faults only where all agree.
+    if (turn % 5 % 2 == 1) draft.slack.fill(draft.slack[stratum.recipe->operands.size() - 1]);
     if (turn % 7 == 3) {
       const std::int64_t operands = std::ssize(stratum.recipe->operands);
       draft.staticOperands = turn % 2 == 0 ? ~0U : 1U << between(0, operands - 1);

@@ -64,6 +64,7 @@ class Mutator {
   void change(const std::function<void(Case&)>& edit) {
     mutant_ = legal_;
     mutant_.guarded = mutant_.atTop = mutant_.scalarPartner = false;
+    mutant_.evenPadding = true;
     edit(mutant_);
     visit_(mutant_);
   }

@@ -20,7 +20,7 @@ struct Budget {
 };
 
 constexpr std::array<Budget, kTierNames.size()> kBudgets{
-    {{16, 1, 8, 1}, {40, 1, 128, 4}, {320, 4, 256, 16}}};
+    {{16, 1, 8, 1}, {32, 1, 512, 2}, {320, 4, 512, 16}}};
 
 /// FNV-1a, since `std::hash` differs between libraries.
 std::uint64_t hashOf(std::string_view text) {
@@ -42,6 +42,11 @@ std::vector<spec::ModeValues> modeChoices(const spec::Form& form) {
     }
   }
   return all;
+}
+
+bool differOnlyInModes(Stratum a, const Stratum& b) {
+  a.modes = b.modes;
+  return a == b;
 }
 
 class Planner {
@@ -123,15 +128,26 @@ class Planner {
                                 Small, Small,  Wide,  Small, Medium, Small};
     const std::size_t count =
         std::max(smallest.size() * budget_.programsPerStratum, budget_.leastPrograms);
-    const int share = count > 4 * budget_.leastPrograms ? 2 : 1;
-    const std::size_t phase = nextSeed() % 1'000'000;
+    std::uint64_t turn = nextSeed() % 1'000'000;
     std::vector<PlannedProgram> planned;
     for (std::size_t index = 0; index < count; ++index) {
-      const Size size = kSizes[(index + phase) % kSizes.size()];
-      const Draft signature =
-          legalSignature(smallest[index % smallest.size()], size, index + phase);
+      Draft signature = smallest[index % smallest.size()];
+      // Modes can outnumber everything else. Then those of one recipe and type share signatures,
+      // which a C++ compiler builds once.
+      const bool shares = smallest.size() > 4 * budget_.leastPrograms && index % 8 != 0 &&
+                          differOnlyInModes(planned.back().signature.stratum, signature.stratum);
+      if (shares) {
+        const spec::ModeValues modes = signature.stratum.modes;
+        signature = planned.back().signature;
+        signature.stratum.modes = modes;
+      } else {
+        ++turn;
+        signature = legalSignature(signature, kSizes[turn % kSizes.size()], turn);
+      }
+      const bool isLarge =
+          signature.limit[0] * signature.limit[1] * bytesOf(signature.stratum.firstType) > 2048;
       const int divisor =
-          size >= Tall ? 16 : share * (signature.staticOperands != 0 || size == Medium ? 2 : 1);
+          (isLarge ? 16 : 1) * (signature.staticOperands != 0 ? 2 : 1) * (shares ? 4 : 1);
       planned.push_back({signature, std::max(budget_.runsPerProgram / divisor, 3), nextSeed()});
     }
     return planned;

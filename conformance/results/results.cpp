@@ -39,7 +39,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, verdict, caseName, message, rule, dt
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Row, target, profile, instruction, family, cells, failures,
                                    disputes, programs, elementsCompared, hints, hintsArrived)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetInfo, name, version, summary, source, checksOperands,
-                                   claimsAccuracy)
+                                   claimsAccuracy, caveat)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, toolVersion, manualCommit, tier, seed, overlay, targets,
                                    rows)
 

@@ -102,6 +102,8 @@ struct TargetInfo {
   std::string source;
   bool checksOperands = false;
   bool claimsAccuracy = false;
+  /// What a pass of this target does not show, if that needs saying.
+  std::string caveat{};
 };
 
 struct Results {

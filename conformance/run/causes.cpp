@@ -65,41 +65,34 @@ void runInBatches(Examiner& examiner, std::vector<Group>& groups) {
   }
 }
 
-}  // namespace
-
-std::vector<std::string> findBlockers(Examiner& examiner, const std::vector<Symptom>& symptoms) {
+std::string blockerOf(Examiner& examiner, const Case& tuple) {
   std::vector<Group> groups;
-  std::vector<std::size_t> owners;
-  for (std::size_t index = 0; index < symptoms.size(); ++index) {
-    const Case tuple = realise(symptoms[index].example);
-    for (const Case& helper : helperCases(tuple)) groups.push_back({{helper}});
-    if (const std::optional<Case> other = withOtherPartner(tuple)) groups.push_back({{*other}});
-    owners.resize(groups.size(), index);
-  }
-  runInBatches(examiner, groups);
-  std::vector<std::string> blockers(symptoms.size());
-  for (std::size_t index = 0; index < groups.size(); ++index) {
-    std::string& blocker = blockers[owners[index]];
-    if (groups[index].trials.empty() || !blocker.empty()) continue;
-    const Case& helper = groups[index].cases.front();
-    const Verdict verdict = groups[index].trials.front().judgement.verdict;
-    if (helper.subject != symptoms[owners[index]].example.stratum.subject) {
-      if (isFailure(verdict))
-        blocker = fmt::format("{} fails by itself: {}", helper.subject->mnemonic, nameOf(helper));
-    } else if (verdict == Verdict::Pass) {
-      blocker = fmt::format("it fails only beside {}{}",
-                            helper.form->slots.back().role == spec::Role::Mask ? "tsel" : "tcmp",
-                            helper.scalarPartner ? "" : "s");
+  for (const Case& helper : helperCases(tuple)) groups.push_back({{helper}});
+  if (const std::optional<Case> other = withOtherPartner(tuple)) groups.push_back({{*other}});
+  examiner.run(groups);
+  for (const Group& group : groups) {
+    if (group.trials.empty()) continue;
+    const Case& helper = group.cases.front();
+    const Verdict verdict = group.trials.front().judgement.verdict;
+    if (helper.subject != tuple.subject && isFailure(verdict))
+      return fmt::format("{} fails by itself: {}", helper.subject->mnemonic, nameOf(helper));
+    if (helper.subject == tuple.subject && verdict == Verdict::Pass) {
+      return fmt::format("it fails only beside {}{}: {}",
+                         tuple.form->slots.back().role == spec::Role::Mask ? "tsel" : "tcmp",
+                         tuple.scalarPartner ? "s" : "", nameOf(tuple));
     }
   }
-  return blockers;
+  return {};
 }
+
+}  // namespace
 
 std::vector<Cause> findCauses(Examiner& examiner, std::vector<Symptom> symptoms) {
   std::vector<Cause> causes;
   while (!symptoms.empty()) {
     const Verdict verdict = symptoms.front().verdict;
     Cause cause{shrink(examiner, symptoms.front().example, verdict), {symptoms.front()}};
+    cause.blocker = blockerOf(examiner, realise(cause.smallest));
     symptoms.erase(symptoms.begin());
     std::vector<Group> groups;
     for (const Symptom& other : symptoms) {

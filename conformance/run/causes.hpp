@@ -15,13 +15,11 @@ struct Symptom {
   std::int64_t cases = 0;
 };
 
-/// For each symptom, why its cases cannot be blamed on their subject: a helper instruction fails
-/// in a case of its own. Empty where none does.
-std::vector<std::string> findBlockers(Examiner& examiner, const std::vector<Symptom>& symptoms);
-
 struct Cause {
   Draft smallest;
   std::vector<Symptom> symptoms;
+  /// Why these cases cannot be blamed on their subject, if a helper fails in a case of its own.
+  std::string blocker{};
 };
 
 /// Shrinks one symptom, and counts as the same cause every other whose types and modes also make

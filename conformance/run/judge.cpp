@@ -37,21 +37,27 @@ std::int64_t definedElements(const Matrix& values) {
 
 /// The verdict on an outcome that brought no data.
 Judgement withoutData(const targets::Outcome& outcome, Verdict ofRefusal) {
-  constexpr std::array kVerdicts{Verdict::Unsupported, Verdict::Crash, Verdict::Timeout,
-                                 Verdict::NotRun};
-  const bool refused = outcome.status == targets::Status::Refused;
-  return {refused ? ofRefusal : kVerdicts[static_cast<std::size_t>(outcome.status) - 2],
-          outcome.message};
+  switch (outcome.status) {
+    case targets::Status::Taken: return {Verdict::Pass};
+    case targets::Status::Refused: return {ofRefusal, outcome.message};
+    case targets::Status::Unstable: return {Verdict::Wrong, outcome.message};
+    case targets::Status::Unsupported: return {Verdict::Unsupported, outcome.message};
+    case targets::Status::Blocked: return {Verdict::Blocked, outcome.message};
+    case targets::Status::Crashed: return {Verdict::Crash, outcome.message};
+    case targets::Status::TimedOut: return {Verdict::Timeout, outcome.message};
+    default: return {Verdict::NotRun, outcome.message};
+  }
 }
 
 /// Goes through one buffer that differs from the interpreter's.
 class Comparison {
  public:
-  Comparison(Judgement& judgement, std::vector<std::string>* differences, const std::string& name,
-             const BufferData& buffer, std::span<const std::uint8_t> expected,
-             std::span<const std::uint8_t> actual)
+  Comparison(Judgement& judgement, std::vector<std::string>* differences, std::size_t argument,
+             const std::string& name, const BufferData& buffer,
+             std::span<const std::uint8_t> expected, std::span<const std::uint8_t> actual)
       : judgement_(judgement),
         differences_(differences),
+        argument_(argument),
         name_(name),
         buffer_(buffer),
         expected_(expected),
@@ -63,14 +69,15 @@ class Comparison {
     const spec::DType dtype = store.values.dtype;
     for (std::int64_t i = 0; i < store.values.extent.rows; ++i) {
       for (std::int64_t j = 0; j < store.values.extent.cols; ++j) {
-        std::uint8_t* at = &actual_[packedOffset(buffer_, where.rowBytes[i] + where.colBytes[j])];
+        const std::int64_t offset = where.rowBytes[i] + where.colBytes[j];
+        std::uint8_t* at = &actual_[packedOffset(buffer_, offset)];
         const std::uint64_t found = Matrix::loadBits(at, dtype);
         const std::uint64_t wanted = store.values.bits(store.values.index(i, j));
         if (found == wanted) continue;
         Matrix::storeBits(at, dtype, wanted);
         if (store.values.undefinedBy(store.values.index(i, j)) == interpreter::kDefined &&
             !isSettled())
-          judgeElement(store, i, j, wanted, found);
+          judgeElement(store, i, j, {argument_, offset / bytesOf(dtype), wanted}, found);
       }
     }
   }
@@ -81,10 +88,12 @@ class Comparison {
            expected_.begin();
       if (at == actual_.size()) return;
       at -= at % bytesOf(dtype);
-      note(Verdict::Stray,
+      const targets::Mismatch place{
+          argument_, unpackedOffset(buffer_, static_cast<std::int64_t>(at)) / bytesOf(dtype),
+          Matrix::loadBits(&expected_[at], dtype)};
+      note(Verdict::Stray, place,
            fmt::format("%{}[{}] lies outside the result, but changed from {} to {}", name_,
-                       unpackedOffset(buffer_, static_cast<std::int64_t>(at)) / bytesOf(dtype),
-                       spellElement(dtype, Matrix::loadBits(&expected_[at], dtype)),
+                       place.element, spellElement(dtype, place.expectedBits),
                        spellElement(dtype, Matrix::loadBits(&actual_[at], dtype))));
     }
   }
@@ -98,8 +107,9 @@ class Comparison {
     return isGrave && (differences_ == nullptr || differences_->size() >= kListed);
   }
 
-  void judgeElement(const StoreRecord& store, std::int64_t i, std::int64_t j, std::uint64_t wanted,
-                    std::uint64_t found) {
+  void judgeElement(const StoreRecord& store, std::int64_t i, std::int64_t j,
+                    const targets::Mismatch& place, std::uint64_t found) {
+    const std::uint64_t wanted = place.expectedBits;
     const spec::DType dtype = store.values.dtype;
     const interpreter::Allowance allowance =
         store.latitude ? store.latitude(i, j) : interpreter::Allowance();
@@ -117,22 +127,24 @@ class Comparison {
     }
     if (fit == Fit::Allowed || (fit == Fit::Imprecise && judgement_.verdict == Verdict::Imprecise))
       return;
-    note(fit == Fit::Wrong ? Verdict::Wrong : Verdict::Imprecise,
+    note(fit == Fit::Wrong ? Verdict::Wrong : Verdict::Imprecise, place,
          fmt::format("%{} ({}, {}): expected {}, found {}", name_, i, j,
                      spellElement(dtype, wanted), spellElement(dtype, found)));
   }
 
-  void note(Verdict verdict, std::string message) {
+  void note(Verdict verdict, const targets::Mismatch& place, std::string message) {
     if (differences_ != nullptr) differences_->push_back(message);
     if (judgement_.verdict != Verdict::Pass &&
         (judgement_.verdict != Verdict::Imprecise || verdict == Verdict::Imprecise))
       return;
     judgement_.verdict = verdict;
+    judgement_.mismatch = place;
     judgement_.message = std::move(message);
   }
 
   Judgement& judgement_;
   std::vector<std::string>* differences_;
+  std::size_t argument_;
   const std::string& name_;
   const BufferData& buffer_;
   std::span<const std::uint8_t> expected_;
@@ -207,7 +219,7 @@ Judgement judgeLegal(const Harness& harness, const targets::DataSet& data,
       if (harness.parameters[index].isResult != results || std::ranges::equal(wanted, found))
         continue;
       const spec::ValueInfo& argument = function.values[function.body.arguments[index]];
-      Comparison comparison(judgement, differences, argument.name, *buffer, wanted, found);
+      Comparison comparison(judgement, differences, index, argument.name, *buffer, wanted, found);
       for (const StoreRecord& store : expected.results) {
         if (store.view.buffer == index) comparison.judge(store);
       }
@@ -218,7 +230,7 @@ Judgement judgeLegal(const Harness& harness, const targets::DataSet& data,
 }
 
 Judgement judgeIllegal(const spec::Rule& rule, const targets::Outcome& outcome) {
-  if (outcome.status != targets::Status::Done) return withoutData(outcome, Verdict::Pass);
+  if (outcome.status > targets::Status::Taken) return withoutData(outcome, Verdict::Pass);
   return {Verdict::Accepted, fmt::format("it was not refused, but {}", rule.sentence)};
 }
 

@@ -37,6 +37,7 @@ struct Judgement {
   double worstUlp = 0;
   /// Whether the target left the very bytes that the interpreter did, undefined ones included.
   bool identical = false;
+  std::optional<targets::Mismatch> mismatch{};
 };
 
 /// Compares with what is allowed, element by element. `differences` gets a line for each of the

@@ -9,6 +9,7 @@
 #include "conformance/generate/plan.hpp"
 #include "conformance/run/causes.hpp"
 #include "conformance/run/evidence.hpp"
+#include "spec/core/text.hpp"
 
 namespace tilecert::conformance {
 namespace {
@@ -37,7 +38,9 @@ class RowRunner {
   Row run() {
     describeStanding();
     const Plan plan = planOf(tables_, profile_, subject_, settings_.tier, settings_.seed);
-    const std::size_t batch = examiner_.description().programsPerBatch;
+    // A compiler wants many programs at once. Otherwise one keeps its data in the processor's
+    // cache.
+    const std::size_t batch = examiner_.description().buildsPrograms() ? 64 : 1;
     for (std::size_t first = 0; first < plan.programs.size(); first += batch) {
       runLegal(
           std::span(plan.programs).subspan(first, std::min(batch, plan.programs.size() - first)));
@@ -85,14 +88,15 @@ class RowRunner {
     Cell& cell = cellOf(tuple.mainType());
     count(cell, cell.legal, judgement);
     if (judgement.verdict >= Verdict::Rejected && !isFailure(judgement.verdict)) return;
-    if (judgement.verdict < Verdict::Rejected)
+    if (trial.outcome.status == targets::Status::Done)
       row_.elementsCompared += trial.expected.elementsCompared;
     // The distance between two orders of a sum that cancels says nothing about either.
     if (const spec::Accuracy bounds = profile_.accuracy(subject_, tuple.mainType(), false);
         bounds.grossUlp > bounds.ulp) {
       cell.worstUlp = std::max(cell.worstUlp, judgement.worstUlp);
     }
-    if (tuple.is("tprefetch") && !profile_.prefetchLoads && draft.prefetchFactor == 1) {
+    if (tuple.is("tprefetch") && !profile_.prefetchLoads && draft.prefetchFactor == 1 &&
+        !trial.outcome.bytes.empty()) {
       ++row_.hints;
       row_.hintsArrived += judgement.identical ? 1 : 0;
     }
@@ -186,25 +190,30 @@ class RowRunner {
           group, failure,
           replayCommand(failure.caseName, examiner_.description().source, settings_.overlay),
           settings_.out / failure.folder);
+      if (const std::string repro = examiner_.repro(group); !repro.empty()) {
+        spec::writeFile(
+            settings_.out / failure.folder / "repro.cpp",
+            fmt::format("// {}: {}\n{}", spec::nameOf(failure.verdict), failure.caseName, repro));
+      }
     }
     return row_.failures.emplace_back(std::move(failure));
   }
 
-  void explainSymptoms() {
-    const std::vector<std::string> blockers = findBlockers(examiner_, symptoms_);
-    std::vector<Symptom> own;
-    for (std::size_t index = 0; index < symptoms_.size(); ++index) {
-      const Symptom& symptom = symptoms_[index];
-      if (blockers[index].empty()) {
-        own.push_back(symptom);
-        continue;
-      }
+  void recountAsBlocked(const Cause& cause) {
+    for (const Symptom& symptom : cause.symptoms) {
       Cell& cell = cellOf(realise(symptom.example).mainType());
       cell.legal[symptom.verdict] -= symptom.cases;
       cell.legal[Verdict::Blocked] += symptom.cases;
-      cell.note = blockers[index];
+      cell.note = cause.blocker;
     }
-    for (const Cause& cause : findCauses(examiner_, std::move(own))) {
+  }
+
+  void explainSymptoms() {
+    for (const Cause& cause : findCauses(examiner_, std::move(symptoms_))) {
+      if (!cause.blocker.empty()) {
+        recountAsBlocked(cause);
+        continue;
+      }
       Group group{{realise(cause.smallest)}};
       examiner_.run({&group, 1});
       Failure described = describeTrial(group);

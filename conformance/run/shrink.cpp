@@ -4,9 +4,18 @@
 
 #include "conformance/cases/name.hpp"
 #include "conformance/generate/draw.hpp"
+#include "spec/assembly/printer.hpp"
 
 namespace tilecert::conformance {
 namespace {
+
+std::string programOf(const Case& tuple) {
+  try {
+    return print(harnessOf(tuple).program);
+  } catch (const Unobservable&) {
+    return {};
+  }
+}
 
 class Shrinker {
  public:
@@ -16,25 +25,34 @@ class Shrinker {
         verdict_(verdict),
         // Every try of a case that hangs costs the whole time limit.
         triesLeft_(verdict == Verdict::Timeout ? 4 : 400),
+        programsLeft_(examiner.description().buildsPrograms() ? 8 : triesLeft_),
         tried_{nameOf(realise(failing))} {}
 
+  /// The steps that gain most come first, since a compiler can afford only a few programs.
   Draft run() {
     // Most faults show on the plainest case of all, and one try saves a hundred.
-    Draft plainest{.stratum = best_.stratum,
-                   .staticOperands = ~0U,
-                   .flavour = best_.flavour,
-                   .seed = best_.seed};
+    const Draft plainest{.stratum = best_.stratum,
+                         .staticOperands = ~0U,
+                         .flavour = best_.flavour,
+                         .seed = best_.seed};
     attempt([&](Draft& it) { it = plainest; });
+    shrinkRun();
+    attempt([](Draft& it) { it.guarded = it.atTop = false; });
+    attempt([](Draft& it) {
+      it.limit = it.domain;
+      it.slack.fill({0, 0});
+    });
     do {
       improved_ = false;
       simplifyChoices();
-      shrinkExtents();
-      shrinkWindow();
+      shrinkCapacities();
+      shrinkRun();
     } while (improved_);
     attempt([](Draft& it) { it.staticOperands = ~0U; });
     for (const Flavour flavour : {Flavour::Exact, Flavour::Plain}) {
       if (flavour < best_.flavour) attempt([&](Draft& it) { it.flavour = flavour; });
     }
+    attempt([](Draft& it) { it.evenPadding = true; });
     return best_;
   }
 
@@ -49,6 +67,9 @@ class Shrinker {
     }
     if (triesLeft_ == 0 || !tried_.insert(nameOf(tuple)).second || !violationsOf(tuple).empty())
       return false;
+    const bool isNewProgram = programOf(tuple) != programOf(realise(best_));
+    if (isNewProgram && programsLeft_ == 0) return false;
+    programsLeft_ -= isNewProgram ? 1 : 0;
     --triesLeft_;
     Group group = withSeeds(draft, verdict_);
     examiner_.run({&group, 1});
@@ -77,23 +98,25 @@ class Shrinker {
       attempt([&](Draft& it) { it.stratum.modes[mode].reset(); });
   }
 
-  void shrinkExtents() {
-    attempt([](Draft& it) { it.limit = it.domain; });
+  /// `follows` takes the capacity down with the extent.
+  void shrinkDomain(bool follows) {
+    const std::int64_t block = spec::kBlockBytes / bytesOf(best_.stratum.firstType);
     for (std::size_t axis = 0; axis < best_.domain.size(); ++axis) {
-      // Taking away whole blocks keeps the remainder, on which faults at a row's end depend.
-      const std::int64_t block = spec::kBlockBytes / bytesOf(best_.stratum.firstType);
-      lower((best_.domain[axis] - 1) / block, 0, [&](Draft& it, std::int64_t blocks) {
-        const std::int64_t removed = ((it.domain[axis] - 1) / block - blocks) * block;
-        it.limit[axis] -= removed;
-        it.domain[axis] -= removed;
-      });
-      // The capacity follows the extent down, unless the fault needs the padding between them.
-      lower(best_.domain[axis], 1, [&](Draft& it, std::int64_t extent) {
-        it.limit[axis] -= it.domain[axis] - extent;
+      const auto set = [&](Draft& it, std::int64_t extent) {
+        if (follows) it.limit[axis] -= it.domain[axis] - extent;
         it.domain[axis] = extent;
+      };
+      // Taking away whole blocks keeps the remainder, on which faults at a row's end depend.
+      lower((best_.domain[axis] - 1) / block, 0, [&](Draft& it, std::int64_t blocks) {
+        set(it, (it.domain[axis] - 1) % block + 1 + blocks * block);
       });
-      lower(best_.domain[axis], 1,
-            [&](Draft& it, std::int64_t extent) { it.domain[axis] = extent; });
+      lower(best_.domain[axis], 1, set);
+    }
+  }
+
+  void shrinkCapacities() {
+    shrinkDomain(true);
+    for (std::size_t axis = 0; axis < best_.domain.size(); ++axis) {
       lower(best_.limit[axis], best_.domain[axis],
             [&](Draft& it, std::int64_t extent) { it.limit[axis] = extent; });
     }
@@ -105,7 +128,9 @@ class Shrinker {
     }
   }
 
-  void shrinkWindow() {
+  /// What a program with dynamic extents takes as arguments.
+  void shrinkRun() {
+    shrinkDomain(false);
     for (std::size_t level = 0; level < spec::kViewRank; ++level) {
       lower(best_.offsets[level], 0,
             [&](Draft& it, std::int64_t offset) { it.offsets[level] = offset; });
@@ -119,6 +144,7 @@ class Shrinker {
   Draft best_;
   Verdict verdict_;
   int triesLeft_;
+  int programsLeft_;
   std::set<std::string> tried_;
   bool improved_ = false;
 };

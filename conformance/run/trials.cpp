@@ -4,7 +4,9 @@ namespace tilecert::conformance {
 
 void Examiner::prepare(Group& group) {
   group.trials.reserve(group.cases.size());
-  for (std::size_t index = 0; index < group.cases.size(); ++index) {
+  // An assembler sees only the program, so a second case of it would count the same thing twice.
+  const std::size_t wanted = description_.kind == targets::Kind::Assembler ? 1 : group.cases.size();
+  for (std::size_t index = 0; index < group.cases.size() && group.trials.size() < wanted; ++index) {
     try {
       const Case& tuple = group.cases[index];
       if (group.harness.program.functions.empty())

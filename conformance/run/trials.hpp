@@ -40,6 +40,12 @@ class Examiner {
 
   [[nodiscard]] const targets::Description& description() const { return description_; }
 
+  /// See `Target::repro`; it is of the group's first trial.
+  [[nodiscard]] std::string repro(const Group& group) const {
+    return target_.repro(group.harness.program, profile_, group.trials.front().data,
+                         group.trials.front().judgement.mismatch);
+  }
+
  private:
   void prepare(Group& group);
 

@@ -15,6 +15,9 @@ std::string_view trimmed(std::string_view text);
 /// The trimmed, non-empty pieces between separators.
 std::vector<std::string> split(std::string_view text, char separator = ' ');
 
+/// With every occurrence of `part` replaced.
+std::string replaced(std::string_view text, std::string_view part, std::string_view replacement);
+
 bool matchesGlob(const std::string& pattern, const std::string& text);
 
 /// Empty unless the whole text is one number of that type.

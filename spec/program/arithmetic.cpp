@@ -26,6 +26,14 @@ __int128_t floorDivide(__int128_t a, __int128_t b) {
   return (a / b) - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
 }
 
+/// Bits that a double cannot hold leave a sticky one, so that rounding to the type happens once.
+double nearlyExact(__int128_t value) {
+  constexpr int kDropped = 0x7ff;
+  const bool fits = value > -(__int128_t{1} << 53) && value < (__int128_t{1} << 53);
+  return static_cast<double>(
+      fits || (value & kDropped) == 0 ? value : (value & ~kDropped) | (kDropped + 1));
+}
+
 constexpr Arithmetic onIntegers(std::string_view name, Result (*compute)(In, In)) {
   return {name, ArithmeticShape::Binary, false, false, compute};
 }
@@ -82,7 +90,7 @@ constexpr std::array kOperations{
     Arithmetic{"extf", ArithmeticShape::Cast, true, true, [](In a, In) { return real(a.real); }},
     Arithmetic{"truncf", ArithmeticShape::Cast, true, true, [](In a, In) { return real(a.real); }},
     Arithmetic{"sitofp", ArithmeticShape::Cast, false, true,
-               [](In a, In) { return real(static_cast<double>(s(a))); }},
+               [](In a, In) { return real(nearlyExact(s(a))); }},
     Arithmetic{"fptosi", ArithmeticShape::Cast, true, false,
                [](In a, In) { return std::abs(a.real) < 0x1p63 ? integer(a.real) : Result(); }},
 };

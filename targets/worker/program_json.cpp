@@ -61,8 +61,14 @@ Json operandsAsJson(const spec::Operation& operation, const spec::Function& func
 Json operationAsJson(const spec::Operation& operation, const spec::Function& function,
                      const spec::Profile& profile) {
   Json json;
+  if (operation.kind == OpKind::Arithmetic || operation.kind > OpKind::Sync) {
+    throw spec::NotModelled(operation.position,
+                            "the JSON form has no scalar arithmetic or control flow");
+  }
   if (operation.kind == OpKind::Constant) {
-    json = {{"op", "constant"}, {"value", operation.literal.integer}};
+    const spec::Scalar& literal = operation.literal;
+    json = {{"op", "constant"},
+            {"value", isFloat(literal.dtype) ? Json(literal.real) : Json(literal.integer)}};
   } else if (operation.kind == OpKind::Sync) {
     json = {{"op", operation.words[0]},
             {"words", std::vector(operation.words.begin() + 1, operation.words.end())}};

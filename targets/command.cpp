@@ -1,0 +1,68 @@
+#include "targets/command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "spec/core/errors.hpp"
+#include "spec/core/text.hpp"
+
+namespace tilecert::targets {
+
+Command substituted(Command command, const std::map<std::string, std::string>& values) {
+  for (std::string& word : command) {
+    for (const auto& [name, value] : values) word = spec::replaced(word, "{" + name + "}", value);
+  }
+  return command;
+}
+
+bool mentions(const Command& command, std::string_view placeholder) {
+  return std::ranges::any_of(command, [&](const std::string& word) {
+    return word.find(placeholder) != std::string::npos;
+  });
+}
+
+std::string Completed::complaint() const {
+  if (timedOut) return "it did not finish in time";
+  const std::vector<std::string> lines = spec::split(errors.empty() ? output : errors, '\n');
+  for (const std::string_view sign :
+       {"undefined reference", "undefined symbol", "error:", "Error:", "ERROR"}) {
+    const auto found = std::ranges::find_if(
+        lines, [&](const std::string& line) { return line.find(sign) != std::string::npos; });
+    if (found != lines.end()) return *found;
+  }
+  return lines.empty() ? "it " + exit.describe() : lines.back();
+}
+
+Completed runCommand(const Command& command, const std::filesystem::path& directory,
+                     std::chrono::milliseconds timeLimit) {
+  constexpr std::size_t kLimitOutputBytes = 1 << 28;
+  const auto deadline = std::chrono::steady_clock::now() + timeLimit;
+  Process process(Process::executing(command, directory));
+  process.keepErrorBytes(kLimitOutputBytes / 4);
+  process.endInput();
+  Process::Progress progress = Process::Progress::Output;
+  while (progress == Process::Progress::Output && process.output().size() < kLimitOutputBytes &&
+         std::chrono::steady_clock::now() < deadline) {
+    progress = process.pump(deadline);
+  }
+  const Process::Exit exit = process.finish(
+      progress == Process::Progress::Closed ? deadline : std::chrono::steady_clock::now());
+  return {exit, std::chrono::steady_clock::now() >= deadline, std::move(process.output()),
+          std::move(process.errors())};
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = (std::filesystem::temp_directory_path() / "tilecert-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr)
+    throw spec::InputError(
+        name, "cannot make a scratch folder: " + std::generic_category().message(errno));
+  path_ = std::filesystem::absolute(name);
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace tilecert::targets

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "targets/process.hpp"
+
+/// The one-off commands of a target file: compilers, linkers and assemblers.
+namespace tilecert::targets {
+
+using Command = std::vector<std::string>;
+
+/// Replaces each `{name}` inside a word. Words go to the program as they are, with no shell.
+Command substituted(Command command, const std::map<std::string, std::string>& values);
+bool mentions(const Command& command, std::string_view placeholder);
+
+struct Completed {
+  Process::Exit exit;
+  bool timedOut = false;
+  std::string output;
+  std::string errors;
+
+  [[nodiscard]] bool succeeded() const { return !timedOut && exit.code == 0 && exit.signal == 0; }
+  /// The first line that speaks of an error, or else the last line, or else how it ended.
+  [[nodiscard]] std::string complaint() const;
+};
+
+Completed runCommand(const Command& command, const std::filesystem::path& directory,
+                     std::chrono::milliseconds timeLimit);
+
+/// A folder of its own under the system's temporary one, removed with this object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] std::filesystem::path operator/(const std::string& name) const {
+    return path_ / name;
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace tilecert::targets

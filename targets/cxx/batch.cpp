@@ -1,0 +1,165 @@
+#include "targets/cxx/batch.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "spec/core/text.hpp"
+#include "targets/cxx/spelling.hpp"
+
+namespace tilecert::targets::cxx {
+namespace {
+
+/// Each kernel is marked as a file of this name and its number.
+constexpr std::string_view kFileStem = "tilecert_kernel_";
+
+std::string launcherOf(const Unit& unit, std::size_t number) {
+  std::string letters;
+  std::vector<std::string> arguments;
+  for (const spec::Type& type : unit.parameters) {
+    const bool isPointer = std::holds_alternative<spec::PointerType>(type);
+    const std::string given = fmt::format("given[{}]", letters.size());
+    std::string value = isFloat(dtypeOf(type)) ? "float(" + given + ".real)" : given + ".integer";
+    if (isPointer) value = given + ".pointer";
+    arguments.push_back(
+        fmt::format("static_cast<{}{}>({})", typeName(dtypeOf(type)), isPointer ? "*" : "", value));
+    letters += isPointer ? 'p' : 's';
+  }
+  return fmt::format(
+      "#line 1 \"{0}{1}.cpp\"\n  case {1}: return {{\"{2}\", [](const Argument* given) {{ "
+      "TILECERT_LAUNCH(kernel{1}::{3}, {4}); }}}};\n",
+      kFileStem, number, letters, unit.function, fmt::join(arguments, ", "));
+}
+
+std::string sourceOf(const std::vector<const Unit*>& units) {
+  std::string kernels;
+  std::string launchers;
+  for (std::size_t number = 0; number < units.size(); ++number) {
+    kernels += fmt::format("namespace kernel{0} {{\n#line 1 \"{1}{0}.cpp\"\n{2}\n}}\n", number,
+                           kFileStem, units[number]->code);
+    launchers += launcherOf(*units[number], number);
+  }
+  return fmt::format(
+      "{}tilecert::Kernel tilecert::kernelNumbered(int number) {{\nswitch (number) "
+      "{{\n{}}}\nreturn {{}};\n}}\n",
+      kernels, launchers);
+}
+
+std::optional<std::size_t> kernelNamedBy(std::string_view line) {
+  if (!line.starts_with(kFileStem)) return std::nullopt;
+  return spec::parseNumber<std::size_t>(
+      line.substr(kFileStem.size(), line.find('.') - kFileStem.size()));
+}
+
+/// A line of a compiler's without the kernel's number, which depends on its batch.
+std::string withoutKernelNumber(const std::string& line) {
+  constexpr std::size_t kLimitCharacters = 400;
+  const std::string text = kernelNamedBy(line) ? "kernel" + line.substr(line.find('.')) : line;
+  return text.size() > kLimitCharacters ? text.substr(0, kLimitCharacters) + "..." : text;
+}
+
+}  // namespace
+
+/// An error inside a template names the kernel on another line: GCC says "required from here"
+/// before it, and Clang "requested here" after it.
+std::map<std::size_t, std::string> errorsByKernel(std::string_view diagnostics) {
+  std::map<std::size_t, std::string> errors;
+  std::optional<std::size_t> requiredFrom;
+  std::string lastError;
+  for (const std::string& line : spec::split(diagnostics, '\n')) {
+    const auto has = [&](std::string_view part) { return line.find(part) != std::string::npos; };
+    const std::optional<std::size_t> kernel = kernelNamedBy(line);
+    if (has(": error: ")) {
+      lastError = withoutKernelNumber(line);
+      if (const auto blamed = kernel ? kernel : requiredFrom) errors.emplace(*blamed, lastError);
+      requiredFrom.reset();
+    } else if (kernel && has("required from here")) {
+      requiredFrom = kernel;
+    } else if (kernel && has("requested here") && !lastError.empty()) {
+      errors.emplace(*kernel, lastError);
+    }
+  }
+  return errors;
+}
+
+Outcome BatchBuilder::failureOf(const Completed& done) const {
+  const std::string complaint = withoutKernelNumber(toolchain_.tidied(done.complaint()));
+  if (done.timedOut) return {Status::TimedOut, "the compiler did not finish"};
+  if (done.exit.signal != 0 || done.exit.code > 1 ||
+      complaint.find("fatal error") != std::string::npos) {
+    return {Status::Crashed, "the compiler failed: " + complaint};
+  }
+  return {Status::Refused,
+          complaint.substr(complaint.find("undefined reference") == std::string::npos
+                               ? 0
+                               : complaint.find("undefined reference"))};
+}
+
+void BatchBuilder::place(std::vector<const Unit*> units) {
+  if (units.empty()) return;
+  const Toolchain::Built object = toolchain_.compile(sourceOf(units));
+  const Toolchain::Built linked = object.file.empty() ? object : toolchain_.link(object.file);
+  if (!object.file.empty()) linkedObject_ = linked.file.empty() ? "" : object.file;
+  if (!linked.file.empty()) {
+    executable_ = linked.file;
+    for (std::size_t number = 0; number < units.size(); ++number)
+      placed_[digestOf(units[number]->code)] = {object.file, static_cast<int>(number)};
+    return;
+  }
+  if (units.size() == 1) {
+    placed_[digestOf(units[0]->code)] = {{}, 0, failureOf(linked.failure)};
+    return;
+  }
+  const std::map<std::size_t, std::string> errors = errorsByKernel(linked.failure.errors);
+  if (errors.empty() || errors.rbegin()->first >= units.size()) {
+    const auto middle = units.begin() + std::ssize(units) / 2;
+    place({units.begin(), middle});
+    place({middle, units.end()});
+    return;
+  }
+  // A legal kernel is accused only after it has failed alone, once for each place of an error.
+  std::set<std::string> confirmed;
+  for (const auto& [number, error] : errors) {
+    const Unit* unit = std::exchange(units[number], nullptr);
+    const std::string key = digestOf(unit->code);
+    const std::string where = error.substr(0, error.find(": error: "));
+    if (unit->illegal || confirmed.contains(where)) {
+      placed_[key] = {{}, 0, {Status::Refused, error}};
+      continue;
+    }
+    place({unit});
+    if (placed_[key].failure.message == error) confirmed.insert(where);
+  }
+  std::erase(units, nullptr);
+  place(std::move(units));
+}
+
+std::vector<Placement> BatchBuilder::build(std::span<const Unit> units) {
+  std::vector<std::string> keys;
+  std::vector<const Unit*> fresh;
+  for (const Unit& unit : units) {
+    std::string key = digestOf(unit.code);
+    if (!placed_.contains(key) && std::ranges::count(keys, key) == 0) fresh.push_back(&unit);
+    keys.push_back(std::move(key));
+  }
+  place(fresh);
+  std::vector<Placement> placements(keys.size());
+  std::ranges::transform(keys, placements.begin(),
+                         [&](const std::string& key) { return placed_.at(key); });
+  return placements;
+}
+
+std::filesystem::path BatchBuilder::executableOf(const std::filesystem::path& object) {
+  if (object == linkedObject_) return executable_;
+  const Toolchain::Built linked = toolchain_.link(object);
+  if (linked.file.empty())
+    throw std::runtime_error("a batch that linked before no longer does: " +
+                             linked.failure.complaint());
+  linkedObject_ = object;
+  return executable_ = linked.file;
+}
+
+}  // namespace tilecert::targets::cxx

@@ -1,0 +1,99 @@
+// The `main` of a batch of kernels, built by the target's own compiler. It is a worker whose
+// programs are numbers, so it runs behind any launcher that passes on the standard streams.
+#include <unistd.h>
+
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "device.hpp"
+#include "kernels.hpp"
+
+namespace {
+
+struct Segment {
+  std::uint64_t offsetBytes;
+  std::uint64_t sizeBytes;
+};
+
+struct DeviceBuffer {
+  char* memory = nullptr;
+  std::uint64_t capacityBytes = 0;
+  std::vector<Segment> segments;
+};
+
+template <class Word>
+Word take(const char*& payload) {
+  Word word{};
+  std::memcpy(&word, payload, sizeof word);
+  payload += sizeof word;
+  return word;
+}
+
+void fill(DeviceBuffer& buffer, const char*& payload) {
+  const auto sizeBytes = take<std::uint64_t>(payload);
+  if (sizeBytes > buffer.capacityBytes) {
+    if (buffer.memory != nullptr) tilecert::device::release(buffer.memory);
+    buffer.memory = static_cast<char*>(tilecert::device::allocate(sizeBytes));
+    buffer.capacityBytes = sizeBytes;
+  }
+  buffer.segments.resize(take<std::uint64_t>(payload));
+  for (Segment& segment : buffer.segments) segment = take<Segment>(payload);
+  for (const Segment& segment : buffer.segments) {
+    tilecert::device::copyToDevice(buffer.memory + segment.offsetBytes, payload, segment.sizeBytes);
+    payload += segment.sizeBytes;
+  }
+}
+
+void run(const tilecert::Kernel& kernel, const char* payload, std::vector<DeviceBuffer>& buffers,
+         std::string& result) {
+  std::vector<tilecert::Argument> arguments(std::strlen(kernel.arguments));
+  if (buffers.size() < arguments.size()) buffers.resize(arguments.size());
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    if (kernel.arguments[index] == 'p') {
+      fill(buffers[index], payload);
+      arguments[index].pointer = buffers[index].memory;
+    } else {
+      arguments[index] = take<tilecert::Argument>(payload);
+    }
+  }
+  kernel.launch(arguments.data());
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    if (kernel.arguments[index] != 'p') continue;
+    for (const Segment& segment : buffers[index].segments) {
+      result.resize(result.size() + segment.sizeBytes);
+      tilecert::device::copyToHost(&result[result.size() - segment.sizeBytes],
+                                   buffers[index].memory + segment.offsetBytes, segment.sizeBytes);
+    }
+  }
+}
+
+}  // namespace
+
+int main() {
+  // Whatever the back end prints goes to standard error, unbuffered so that an abort loses none.
+  std::FILE* replies = fdopen(dup(STDOUT_FILENO), "wb");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  tilecert::device::start();
+  std::fputs("tilecert-worker 1\n", replies);
+
+  tilecert::Kernel kernel{};
+  std::vector<DeviceBuffer> buffers;
+  std::string header(256, '\0');
+  std::string payload;
+  std::string result;
+  while (std::fflush(replies) == 0 && std::fgets(header.data(), 256, stdin) != nullptr) {
+    payload.resize(std::strtoull(std::strrchr(header.c_str(), ' '), nullptr, 10));
+    if (std::fread(payload.data(), 1, payload.size(), stdin) != payload.size()) break;
+    result.clear();
+    if (header[0] == 'p') {
+      kernel = tilecert::kernelNumbered(std::stoi(payload));
+    } else if (kernel.launch != nullptr) {
+      run(kernel, payload.data(), buffers, result);
+    }
+    std::fprintf(replies, "ok %zu\n", result.size());
+    std::fwrite(result.data(), 1, result.size(), replies);
+  }
+  std::fclose(replies);
+}

@@ -1,0 +1,124 @@
+#include "targets/worker/worker_client.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "spec/core/text.hpp"
+#include "targets/worker/protocol.hpp"
+
+namespace tilecert::targets {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+/// The end of what a dying worker said, where the reason is.
+std::string lastWords(const std::string& errors) {
+  constexpr std::size_t kLimitCharacters = 400;
+  std::vector<std::string> lines = spec::split(errors, '\n');
+  const auto givesReason = [](const std::string& line) {
+    const std::string text = spec::lowerCase(line);
+    return text.find("error") != std::string::npos || text.find("assert") != std::string::npos;
+  };
+  const auto reason = std::find_if(lines.rbegin(), lines.rend(), givesReason);
+  if (lines.empty()) return {};
+  return (reason - lines.rbegin() < 5 && reason != lines.rend() ? *reason : lines.back())
+      .substr(0, kLimitCharacters);
+}
+
+}  // namespace
+
+WorkerClient::~WorkerClient() {
+  if (process_) process_->finish(Clock::now() + 1s);
+}
+
+void WorkerClient::start() {
+  process_ = std::make_unique<Process>(worker_);
+  // Starting an interpreter or a device takes longer than a case does.
+  const auto deadline = Clock::now() + std::max<Clock::duration>(description_.timeout, 30s);
+  std::string& output = process_->output();
+  while (output.size() < kGreeting.size() && kGreeting.starts_with(output) &&
+         process_->pump(deadline) == Process::Progress::Output) {
+  }
+  if (output.starts_with(kGreeting)) {
+    output.erase(0, kGreeting.size());
+    return;
+  }
+  const std::string found(
+      spec::trimmed(output.substr(0, std::min<std::size_t>(output.find('\n'), 60))));
+  const std::string ending = found.empty() ? "it " + death().message : "it printed '" + found + "'";
+  process_.reset();
+  throw spec::InputError(
+      description_.source,
+      fmt::format("the worker must first print '{}', but {}", spec::trimmed(kGreeting), ending));
+}
+
+Outcome WorkerClient::death() {
+  const Process::Exit exit = process_->finish(Clock::now() + 1s);
+  const std::string reason = lastWords(process_->errors());
+  if (reason.empty()) return {Status::Crashed, exit.describe()};
+  // An abort that says why is how C++ back ends refuse their operands. A shell or ssh passes the
+  // signal on as a status. The C library also aborts, when it finds its memory overwritten.
+  const bool aborted = exit.signal == SIGABRT || exit.code == 128 + SIGABRT;
+  const auto says = [&](std::string_view sign) { return reason.find(sign) != std::string::npos; };
+  const bool corrupted =
+      says("malloc") || says("free") || says("corrupt") || says("munmap_chunk") || says("smashing");
+  if (aborted && !corrupted) return {Status::Refused, reason};
+  return {Status::Crashed, fmt::format("{}: {}", exit.describe(), reason)};
+}
+
+/// If the worker gives no reply, it is gone afterwards.
+Outcome WorkerClient::receive(std::size_t expectedBytes, bool isLastAwaited) {
+  const auto deadline = Clock::now() + description_.timeout;
+  while (true) {
+    Reply reply = parseReply(process_->output(), expectedBytes);
+    if (reply.form == Reply::Form::Complete) {
+      process_->output().erase(0, reply.consumedBytes);
+      // Standard error may already speak of a later message, unless there is none.
+      if (isLastAwaited) process_->errors().clear();
+      return std::move(reply.outcome);
+    }
+    if (reply.form == Reply::Form::Incomplete) {
+      const Process::Progress progress = process_->pump(deadline);
+      if (progress == Process::Progress::Output) continue;
+      reply.outcome = progress == Process::Progress::Closed
+                          ? death()
+                          : Outcome{Status::TimedOut, fmt::format("no reply within {} ms",
+                                                                  description_.timeout.count())};
+    }
+    process_.reset();
+    return reply.outcome;
+  }
+}
+
+/// Runs the data sets that have no outcome yet. Several are sent ahead, to save on waking up.
+void WorkerClient::runUntilDeath(std::span<const DataSet> dataSets,
+                                 std::vector<Outcome>& outcomes) {
+  constexpr std::size_t kSentAhead = 32;
+  for (std::size_t sent = outcomes.size(); process_ && outcomes.size() < dataSets.size();) {
+    const std::size_t end =
+        sent == outcomes.size() ? std::min(sent + kSentAhead, dataSets.size()) : sent;
+    for (; sent < end; ++sent) {
+      encodeDataSet(dataSets[sent], payload_);
+      appendMessage(process_->input(), "run", payload_);
+    }
+    outcomes.push_back(
+        receive(resultBytes(dataSets[outcomes.size()]), outcomes.size() + 1 == sent));
+  }
+}
+
+std::vector<Outcome> WorkerClient::run(const std::string& profile, const std::string& program,
+                                       std::span<const DataSet> dataSets) {
+  std::vector<Outcome> outcomes;
+  while (outcomes.size() < dataSets.size()) {
+    if (!process_) start();
+    appendMessage(process_->input(), "program " + profile, program);
+    if (const Outcome loaded = receive(0, true); loaded.status != Status::Done)
+      outcomes.resize(dataSets.size(), loaded);
+    runUntilDeath(dataSets, outcomes);
+  }
+  return outcomes;
+}
+
+}  // namespace tilecert::targets
