@@ -27,4 +27,9 @@ if(BUILD_TESTING)
   tilecert_add_tests(NAME host TARGET host)
   tilecert_add_tests(NAME python-example TARGET "${PROJECT_SOURCE_DIR}/examples/targets/python.toml"
     ONLY tload tstore tadd tsub tmul)
+  # Every instruction goes through the C++ kernels once; one run shares one precompiled header.
+  add_test(NAME tilecert-header/cpu COMMAND tilecert test --profile cpu --tier smoke --jobs 2
+    --target "${PROJECT_SOURCE_DIR}/examples/targets/cxx.toml" --out conformance-reports/tilecert-header)
+  set_tests_properties(tilecert-header/cpu PROPERTIES LABELS "conformance;tilecert-header" PROCESSORS 2
+    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
 endif()

@@ -2,6 +2,8 @@ tilecert_room(cli USES tilecert_conformance tilecert_reports)
 add_executable(tilecert main.cpp)
 target_link_libraries(tilecert PRIVATE tilecert_cli CLI11::CLI11)
 
+add_custom_target(tilecert_for_users DEPENDS tilecert tilecert_pto)
+
 # These drive the program as its users do.
 if(BUILD_TESTING)
   file(GLOB suites CONFIGURE_DEPENDS tests/test_*.py)

@@ -26,7 +26,7 @@ std::string Completed::complaint() const {
   if (timedOut) return "it did not finish in time";
   const std::vector<std::string> lines = spec::split(errors.empty() ? output : errors, '\n');
   for (const std::string_view sign :
-       {"undefined reference", "undefined symbol", "error:", "Error:", "ERROR"}) {
+       {"undefined reference", "undefined symbol", "ld: cannot", "error:", "Error:", "ERROR"}) {
     const auto found = std::ranges::find_if(
         lines, [&](const std::string& line) { return line.find(sign) != std::string::npos; });
     if (found != lines.end()) return *found;

@@ -41,3 +41,13 @@ class CliTest(unittest.TestCase):
 
     def failures(self, out="out"):
         return [failure for row in self.rows(out) for failure in row["failures"]]
+
+    def target_file(self, name="target.toml", **keys):
+        """JSON's strings, lists and booleans are TOML's too."""
+        return self.write(name, "".join(f"{key} = {json.dumps(value)}\n"
+                                        for key, value in {"name": "t", **keys}.items()))
+
+    def smoke(self, target, *instructions, status=0, profile="a2a3"):
+        only = [word for name in instructions for word in ("--only", name)]
+        return self.tilecert("test", "--target", target, "--profile", profile, "--tier", "smoke",
+                             "--jobs", 1, "--out", "out", *only, status=status)

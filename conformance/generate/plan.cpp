@@ -97,7 +97,9 @@ class Planner {
 
   /// Empty if the stratum has no legal case whose result can be seen.
   static std::optional<Draft> smallestLegal(const Stratum& stratum) {
-    const Draft draft{.stratum = stratum, .limit = {2, 3, 2}, .guarded = true, .domain = {2, 3, 2}};
+    Draft draft{.stratum = stratum, .limit = {2, 3, 2}, .guarded = true, .domain = {2, 3, 2}};
+    // A shift by a plain number is mostly undefined, which would leave a twin nothing to show.
+    if (stratum.recipe->data == spec::DataHint::Counts) draft.flavour = Flavour::Counts;
     return isLegal(draft) && isObservable(draft) ? std::optional(draft) : std::nullopt;
   }
 

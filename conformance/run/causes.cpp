@@ -85,31 +85,53 @@ std::string blockerOf(Examiner& examiner, const Case& tuple) {
   return {};
 }
 
+/// The smallest case with another symptom's types and modes. Its rows keep their number of
+/// elements, or else of bytes.
+std::optional<Draft> transplanted(Draft draft, const Stratum& stratum, bool keepsBytes) {
+  if (keepsBytes) {
+    const std::int64_t from = bytesOf(draft.stratum.firstType);
+    const std::int64_t to = bytesOf(stratum.firstType);
+    if (from == to || draft.domain[1] * from % to != 0) return std::nullopt;
+    for (Domain* domain : {&draft.domain, &draft.limit})
+      (*domain)[1] = spec::ceilDiv((*domain)[1] * from, to);
+  }
+  draft.stratum = stratum;
+  return violationsOf(realise(draft)).empty() ? std::optional(draft) : std::nullopt;
+}
+
+/// Moves to the cause those symptoms that its smallest case shows too.
+void claim(Examiner& examiner, Cause& cause, std::vector<Symptom>& symptoms, bool keepsBytes) {
+  const Sign sign = cause.symptoms.front().sign;
+  // A refusal says what it is about, and every try of a hang costs the whole time limit.
+  const bool needsTrial = sign.verdict != Verdict::Rejected && sign.verdict != Verdict::Timeout;
+  std::vector<Group> groups;
+  for (const Symptom& other : symptoms) {
+    const std::optional<Draft> draft =
+        needsTrial && other.sign == sign
+            ? transplanted(cause.smallest, other.example.stratum, keepsBytes)
+            : std::nullopt;
+    groups.push_back(draft ? withSeeds(*draft, sign.verdict) : Group{});
+  }
+  runInBatches(examiner, groups);
+  std::vector<Symptom> left;
+  for (std::size_t index = 0; index < symptoms.size(); ++index) {
+    const bool shares =
+        needsTrial ? firstWith(groups[index], sign) != nullptr : symptoms[index].sign == sign;
+    (shares ? cause.symptoms : left).push_back(symptoms[index]);
+  }
+  symptoms = std::move(left);
+}
+
 }  // namespace
 
 std::vector<Cause> findCauses(Examiner& examiner, std::vector<Symptom> symptoms) {
   std::vector<Cause> causes;
   while (!symptoms.empty()) {
-    const Verdict verdict = symptoms.front().verdict;
-    Cause cause{shrink(examiner, symptoms.front().example, verdict), {symptoms.front()}};
+    Cause cause{shrink(examiner, symptoms.front().example, symptoms.front().sign),
+                {symptoms.front()}};
     cause.blocker = blockerOf(examiner, realise(cause.smallest));
     symptoms.erase(symptoms.begin());
-    std::vector<Group> groups;
-    for (const Symptom& other : symptoms) {
-      Draft transplant = cause.smallest;
-      transplant.stratum = other.example.stratum;
-      const bool comparable = other.verdict == verdict && verdict != Verdict::Timeout &&
-                              violationsOf(realise(transplant)).empty();
-      groups.push_back(comparable ? withSeeds(transplant, verdict) : Group{});
-    }
-    runInBatches(examiner, groups);
-    std::vector<Symptom> left;
-    for (std::size_t index = 0; index < symptoms.size(); ++index) {
-      const bool hangsToo = verdict == Verdict::Timeout && symptoms[index].verdict == verdict;
-      (hangsToo || firstWith(groups[index], verdict) != nullptr ? cause.symptoms : left)
-          .push_back(symptoms[index]);
-    }
-    symptoms = std::move(left);
+    for (const bool keepsBytes : {false, true}) claim(examiner, cause, symptoms, keepsBytes);
     causes.push_back(std::move(cause));
   }
   return causes;

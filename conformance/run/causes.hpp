@@ -1,14 +1,15 @@
 #pragma once
 
 #include "conformance/generate/draft.hpp"
+#include "conformance/run/sign.hpp"
 #include "conformance/run/trials.hpp"
 
 /// From many failing cases to few causes.
 namespace tilecert::conformance {
 
-/// The legal cases of one stratum that failed with one verdict.
+/// The legal cases of one stratum that failed with one sign.
 struct Symptom {
-  Verdict verdict = Verdict::Wrong;
+  Sign sign;
   /// The smallest of them.
   Draft example;
   std::string message;
@@ -22,8 +23,8 @@ struct Cause {
   std::string blocker{};
 };
 
-/// Shrinks one symptom, and counts as the same cause every other whose types and modes also make
-/// that smallest case fail. Then it goes on with what is left.
+/// Shrinks one symptom, and counts as the same cause every other with the same complaint, or whose
+/// types and modes also make that smallest case fail. Then it goes on with what is left.
 std::vector<Cause> findCauses(Examiner& examiner, std::vector<Symptom> symptoms);
 
 }  // namespace tilecert::conformance

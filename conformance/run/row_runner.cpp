@@ -101,14 +101,15 @@ class RowRunner {
       row_.hintsArrived += judgement.identical ? 1 : 0;
     }
     if (!isFailure(judgement.verdict)) return;
+    const Sign sign = signOf(judgement);
     auto symptom = std::ranges::find_if(symptoms_, [&](const Symptom& known) {
-      return known.verdict == judgement.verdict && known.example.stratum == draft.stratum;
+      return known.sign == sign && known.example.stratum == draft.stratum;
     });
     if (symptom == symptoms_.end())
-      symptom = symptoms_.insert(symptom, {judgement.verdict, draft, judgement.message});
+      symptom = symptoms_.insert(symptom, {sign, draft, judgement.message});
     const auto sizeOf = [](const Draft& it) { return it.domain[0] * it.domain[1] * it.domain[2]; };
     if (sizeOf(draft) < sizeOf(symptom->example))
-      *symptom = {judgement.verdict, draft, judgement.message, symptom->cases};
+      *symptom = {sign, draft, judgement.message, symptom->cases};
     ++symptom->cases;
   }
 
@@ -202,7 +203,7 @@ class RowRunner {
   void recountAsBlocked(const Cause& cause) {
     for (const Symptom& symptom : cause.symptoms) {
       Cell& cell = cellOf(realise(symptom.example).mainType());
-      cell.legal[symptom.verdict] -= symptom.cases;
+      cell.legal[symptom.sign.verdict] -= symptom.cases;
       cell.legal[Verdict::Blocked] += symptom.cases;
       cell.note = cause.blocker;
     }
@@ -217,8 +218,8 @@ class RowRunner {
       Group group{{realise(cause.smallest)}};
       examiner_.run({&group, 1});
       Failure described = describeTrial(group);
-      if (const Symptom& first = cause.symptoms.front(); described.verdict != first.verdict) {
-        described.verdict = first.verdict;
+      if (const Symptom& first = cause.symptoms.front(); described.verdict != first.sign.verdict) {
+        described.verdict = first.sign.verdict;
         described.message = first.message + " (this did not repeat when the case ran alone)";
       }
       Failure& failure = addFailure(group, std::move(described));

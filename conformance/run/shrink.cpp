@@ -19,12 +19,12 @@ std::string programOf(const Case& tuple) {
 
 class Shrinker {
  public:
-  Shrinker(Examiner& examiner, const Draft& failing, Verdict verdict)
+  Shrinker(Examiner& examiner, const Draft& failing, const Sign& sign)
       : examiner_(examiner),
         best_(failing),
-        verdict_(verdict),
+        sign_(sign),
         // Every try of a case that hangs costs the whole time limit.
-        triesLeft_(verdict == Verdict::Timeout ? 4 : 400),
+        triesLeft_(sign.verdict == Verdict::Timeout ? 4 : 400),
         programsLeft_(examiner.description().buildsPrograms() ? 8 : triesLeft_),
         tried_{nameOf(realise(failing))} {}
 
@@ -71,9 +71,9 @@ class Shrinker {
     if (isNewProgram && programsLeft_ == 0) return false;
     programsLeft_ -= isNewProgram ? 1 : 0;
     --triesLeft_;
-    Group group = withSeeds(draft, verdict_);
+    Group group = withSeeds(draft, sign_.verdict);
     examiner_.run({&group, 1});
-    const Case* failing = firstWith(group, verdict_);
+    const Case* failing = firstWith(group, sign_);
     if (failing == nullptr) return false;
     best_ = draft;
     best_.seed = failing->seed;
@@ -142,7 +142,7 @@ class Shrinker {
 
   Examiner& examiner_;
   Draft best_;
-  Verdict verdict_;
+  Sign sign_;
   int triesLeft_;
   int programsLeft_;
   std::set<std::string> tried_;
@@ -162,14 +162,14 @@ Group withSeeds(const Draft& draft, Verdict verdict) {
   return group;
 }
 
-const Case* firstWith(const Group& group, Verdict verdict) {
-  const auto found = std::ranges::find(group.trials, verdict,
-                                       [](const Trial& trial) { return trial.judgement.verdict; });
+const Case* firstWith(const Group& group, const Sign& sign) {
+  const auto found = std::ranges::find(group.trials, sign,
+                                       [](const Trial& trial) { return signOf(trial.judgement); });
   return found == group.trials.end() ? nullptr : &group.cases[found->index];
 }
 
-Draft shrink(Examiner& examiner, const Draft& failing, Verdict verdict) {
-  return Shrinker(examiner, failing, verdict).run();
+Draft shrink(Examiner& examiner, const Draft& failing, const Sign& sign) {
+  return Shrinker(examiner, failing, sign).run();
 }
 
 }  // namespace tilecert::conformance

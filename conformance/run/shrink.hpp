@@ -1,6 +1,7 @@
 #pragma once
 
 #include "conformance/generate/draft.hpp"
+#include "conformance/run/sign.hpp"
 #include "conformance/run/trials.hpp"
 
 namespace tilecert::conformance {
@@ -9,10 +10,10 @@ namespace tilecert::conformance {
 /// so one that failed on a rare value needs new data to meet it again.
 Group withSeeds(const Draft& draft, Verdict verdict);
 
-/// The first of a group's cases to have that verdict, if any has.
-const Case* firstWith(const Group& group, Verdict verdict);
+/// The first of a group's cases to show that sign, if any does.
+const Case* firstWith(const Group& group, const Sign& sign);
 
-/// The simplest draft found that still gets the verdict.
-Draft shrink(Examiner& examiner, const Draft& failing, Verdict verdict);
+/// The simplest draft found that still shows the sign.
+Draft shrink(Examiner& examiner, const Draft& failing, const Sign& sign);
 
 }  // namespace tilecert::conformance

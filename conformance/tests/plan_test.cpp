@@ -130,6 +130,9 @@ TEST_CASE("the interpreter refuses each illegal program under the rule that it i
   forEachPlan([](const spec::Profile& profile, const spec::Instruction&, const Plan& plan) {
     Oracle oracle(profile);
     for (const Twin& twin : plan.twins) {
+      const Case legal = realise(twin.legal);
+      INFO(nameOf(legal));
+      CHECK_NOTHROW(oracle.expect(harnessOf(legal), harnessOf(legal).dataFor(legal)));
       for (const IllegalCase& illegal : twin.illegal) {
         INFO(nameOf(illegal.tuple));
         Harness harness = bareHarnessOf(caseNamed(nameOf(illegal.tuple), tables()));

@@ -13,8 +13,6 @@ target_link_options(tilecert_pto PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclud
 if(BUILD_TESTING)
   find_package(Threads REQUIRED)
   file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp)
-  # The interpreter's own test program globs these too, and must not compile them.
-  set_source_files_properties(${tests} DIRECTORY .. PROPERTIES HEADER_FILE_ONLY ON)
   add_executable(intrinsics_tests ${tests})
   target_link_libraries(intrinsics_tests PRIVATE
     tilecert_pto tilecert_spec Threads::Threads Catch2::Catch2WithMain)

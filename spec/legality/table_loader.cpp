@@ -178,7 +178,8 @@ void TableLoader::readRecipes() {
 void TableLoader::readErrata() {
   for (const CsvRow& row :
        rows("errata.csv", {"erratum", "instructions", "conflict", "ruling", "status"})) {
-    const std::vector<Instruction*> selected = selectInstructions(row);
+    const std::vector<Instruction*> selected =
+        row.text("instructions").empty() ? std::vector<Instruction*>{} : selectInstructions(row);
     tables_.errata_.push_back({row.text("erratum"),
                                {selected.begin(), selected.end()},
                                row.text("conflict"),

@@ -90,6 +90,14 @@ class Verifier {
 std::vector<Diagnostic> verify(const Module& module, const Profile& profile) {
   std::vector<Diagnostic> diagnostics;
   for (const Function& function : module.functions) {
+    const bool isEntry = module.functions.size() == 1 ||
+                         std::ranges::count(function.attributes, "pto.entry", &Attribute::name) > 0;
+    if (isEntry && !function.resultTypes.empty()) {
+      diagnostics.push_back(
+          {function.position,
+           "expected the kernel @" + function.name + " to return nothing, found results",
+           "structure.entry"});
+    }
     Verifier(function, profile, diagnostics).visit(function.body);
   }
   return diagnostics;

@@ -4,6 +4,7 @@
 #include "spec/assembly/printer.hpp"
 #include "spec/assembly/types.hpp"
 #include "spec/core/text.hpp"
+#include "spec/program/verifier.hpp"
 #include "spec/tests/catch.hpp"
 #include "spec/tests/same_program.hpp"
 
@@ -144,7 +145,8 @@ constexpr auto kMalformed = std::to_array<Malformed>({
 });
 
 TEST_CASE("a malformed program is refused at its place under its rule") {
-  std::set<std::string> witnessed;
+  const Module returning = read("func.func @f(%n: index) -> index { return %n : index }");
+  std::set<std::string> witnessed{verify(returning, Tables::builtIn().profile("a5")).at(0).rule};
   for (const Malformed& example : kMalformed) {
     INFO(example.body);
     Diagnostic found;

@@ -1,0 +1,157 @@
+"""The cxx kind, on back ends made by breaking tilecert's own header in one way each."""
+
+import struct
+import subprocess
+import unittest
+from pathlib import Path
+
+from support import ROOT, TILECERT, CliTest
+
+BUILD = Path(TILECERT).resolve().parents[1]
+COMPILE = ["c++", "-std=c++20", "-Ibackend", f"-I{BUILD}/include",
+           "-DTILECERT_ALLOW_UNDEFINED_STORES"]
+LINK = [f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-ltilecert_pto"]
+
+# A TADD that first does whatever FAULT says for the element type.
+FAULTY_ADD = """
+#include <type_traits>
+#include <unistd.h>
+void missing_symbol();
+template <class Dst, class A, class B>
+void faultyAdd(Dst& dst, A& a, B& b) {
+  using T = typename Dst::DType;
+  FAULT
+  pto::TADD(dst, a, b);
+}
+#define TADD faultyAdd
+"""
+
+
+class CxxTest(CliTest):
+    def backend(self, changes="", **keys):
+        self.write("backend/pto/pto-inst.hpp",
+                   "#pragma once\n#include_next <pto/pto-inst.hpp>\n" + changes)
+        return self.target_file(**{"kind": "cxx", "compile": COMPILE, "link": LINK, **keys})
+
+    def statuses(self, instruction="tadd"):
+        return [self.matrix()[instruction, dtype]["status"]
+                for dtype in ("f32", "f16", "i16", "i32")]
+
+    def build_and_run(self, source):
+        subprocess.run([*COMPILE, source, "-o", "program", *LINK], cwd=self.folder, check=True)
+        return subprocess.run(["./program"], cwd=self.folder, stdout=subprocess.PIPE)
+
+    def test_a_changed_header_is_noticed_and_its_fault_has_a_repro(self):
+        output = self.smoke(self.backend(), "tadd")
+        self.assertIn("a check of the harness", output)
+        self.assertIn("a check of the harness", (self.folder / "out/index.html").read_text())
+        self.assertEqual(self.matrix()["tadd", "f32"]["illegal_cases"], "0")
+        built = {path: path.stat().st_mtime_ns for path in self.folder.glob("cache/*/*/*.o")}
+        self.smoke("target.toml", "tadd")
+        self.assertEqual(built, {path: path.stat().st_mtime_ns
+                                 for path in self.folder.glob("cache/*/*/*.o")})
+
+        self.smoke(self.backend("#define TADD TSUB"), "tadd", status=1)
+        failure, = self.failures()
+        repro = self.folder / "out" / failure["folder"] / "repro.cpp"
+        self.assertLess(len(repro.read_text().splitlines()), 60)
+        shown = self.build_and_run(repro)
+        self.assertEqual(shown.returncode, 1)
+        self.assertRegex(shown.stdout.decode(), r"dst\[0\]: expected 0x\w+, found 0x")
+        self.backend()
+        self.assertEqual(self.build_and_run(repro).returncode, 0)
+
+    def test_kernels_that_do_not_build_are_set_apart(self):
+        fault = """static_assert(!std::is_same_v<T, half>, "no halves");
+                   if constexpr (std::is_same_v<T, int16_t>) missing_symbol();"""
+        self.smoke(self.backend(FAULTY_ADD.replace("FAULT", fault)), "tadd", status=1)
+        self.assertEqual(self.statuses(), ["supported", "failing", "failing", "supported"])
+        messages = {dtype: failure["message"] for failure in self.failures()
+                    for dtype in failure["dtypes"]}
+        self.assertRegex(messages["f16"], "pto-inst.hpp:.*no halves")
+        self.assertRegex(messages["i16"], "undefined reference.*missing_symbol")
+
+    def test_kernels_that_abort_or_hang_are_set_apart(self):
+        fault = """if (std::is_same_v<T, half>) { write(1, "no halves\\n", 10); __builtin_abort(); }
+                   if (std::is_same_v<T, float> && access("hung", F_OK) != 0) {
+                     symlink(".", "hung");
+                     pause();
+                   }"""
+        self.smoke(self.backend(FAULTY_ADD.replace("FAULT", fault), timeout_seconds=3), "tadd",
+                   status=1)
+        self.assertEqual(self.statuses(), ["failing", "failing", "supported", "supported"])
+        self.assertEqual(self.matrix()["tadd", "f32"]["legal_failed"], "1")
+        self.assertEqual({(failure["verdict"], *failure["dtypes"]) for failure in self.failures()},
+                         {("timeout", "f32"), ("rejected", "f16")})
+
+    def test_the_probe_spares_a_wall_of_failures(self):
+        changes = """template <class View, class Tile> void lossyStore(View& view, Tile& tile) {
+                       if (sizeof(typename Tile::DType) != 1) pto::TSTORE(view, tile);
+                     }
+                     #define TSTORE lossyStore
+                     #define bfloat16_t half"""
+        self.smoke(self.backend(changes), "tcolexpand", status=1)
+        self.assertEqual(self.failures(), [])
+        cell = {dtype: self.matrix()["tcolexpand", dtype] for dtype in ("f16", "bf16", "i8")}
+        self.assertEqual([one["status"] for one in cell.values()],
+                         ["supported", "unsupported", "not-run"])
+        self.assertIn("is not bf16", cell["bf16"]["note"])
+        self.assertIn("tload and tstore of i8 fails", cell["i8"]["note"])
+
+    def test_a_device_with_memory_of_its_own_behind_a_launcher(self):
+        header = str(Path(__file__).resolve().parent / "separate_memory.hpp")
+        launcher = ["sh", "-c", 'echo launched >> launches; "$0"; exit $?', "{executable}"]
+        self.smoke(self.backend("#define TMUL TMAX", device_header=header, launcher=launcher,
+                                run_illegal=True, checks_operands=True), "tadd", "tmul", status=1)
+        self.assertEqual(self.statuses(), ["supported"] * 4)
+        self.assertEqual(self.matrix()["tadd", "f32"]["legality"], "enforced")
+        self.assertTrue((self.folder / "launches").exists())
+        repro = self.folder / "out" / self.failures()[0]["folder"] / "repro.cpp"
+        self.assertEqual(self.build_and_run(repro).returncode, 1)
+
+    def test_a_broken_command_is_one_error(self):
+        for keys, cause in [({"compile": ["no-such-compiler"]}, "cannot run no-such-compiler"),
+                            ({"compile": ["c++"]}, "pto/pto-inst.hpp: No such file"),
+                            ({"link": ["-lnothing"]}, "cannot run even an empty kernel.*nothing"),
+                            ({"launcher": ["false"]}, "exited with status 1")]:
+            output = self.smoke(self.backend(**keys), "tadd", "tmul", status=2)
+            self.assertRegex(output, f"^target.toml: error: .*{cause}.*\n$")
+
+    def test_a_translator_takes_the_place_of_our_kernels(self):
+        self.target_file("plain.toml", kind="cxx", compile=COMPILE)
+        script = '"$0" emit "$1" --target plain.toml | sed s/TMIN/TMAX/ > "$2"; test -s "$2"'
+        self.smoke(self.backend(translate=["sh", "-c", script, TILECERT, "{input}", "{output}"]),
+                   "tmax", "tmin", status=1)
+        self.assertEqual(self.statuses("tmax"), ["supported"] * 4)
+        self.assertEqual(self.statuses("tmin"), ["failing"] * 4)
+
+    def test_emitted_kernels_give_the_bytes_of_run(self):
+        floats = struct.pack("<4096f", *[(n * 7 % 31 - 15) / 8 for n in range(4096)])
+        halves = struct.pack("<8192e", *[(n * 5 % 17 - 8) / 4 for n in range(8192)])
+        kernels = ROOT / "examples/kernels"
+        for program, data, pointers, scalars in [
+                (kernels / "softmax.pto", floats, ["float"] * 2, [11, 37]),
+                (kernels / "rms_norm.pto", floats, ["float", "float", "half"], [0.25]),
+                (kernels / "matmul.pto", halves, ["half", "half", "float"], [64, 96, 32]),
+                (Path(__file__).resolve().parent / "control.pto", floats, ["float"], [-7])]:
+            with self.subTest(program.name):
+                self.write("in.bin", data)
+                self.tilecert("run", program, *["--arg=in.bin"] * len(pointers),
+                              *[f"--arg={scalar}" for scalar in scalars], "--out", "ran")
+                arguments = [f"({kind}*)data[{n}]" for n, kind in enumerate(pointers)]
+                self.write("main.cpp", self.tilecert("emit", program, "--target", self.backend())
+                           + f"""#include <cstdio>
+                    alignas(8) char data[{len(pointers)}][{len(data)}];
+                    int main() {{
+                      for (auto& buffer : data) fread(buffer, 1, sizeof buffer, fopen("in.bin", "r"));
+                      {program.stem}({", ".join(arguments + list(map(str, scalars)))});
+                      fwrite(data, 1, sizeof data, stdout);
+                    }}""")
+                expected = b"".join((self.folder / f"ran/arg{n}.bin").read_bytes()
+                                    for n in range(len(pointers)))
+                self.assertNotEqual(expected, data * len(pointers))
+                self.assertEqual(self.build_and_run("main.cpp").stdout, expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
