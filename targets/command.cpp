@@ -38,7 +38,7 @@ Completed runCommand(const Command& command, const std::filesystem::path& direct
                      std::chrono::milliseconds timeLimit) {
   constexpr std::size_t kLimitOutputBytes = 1 << 28;
   const auto deadline = std::chrono::steady_clock::now() + timeLimit;
-  Process process(Process::executing(command, directory));
+  Process process(Process::Executable{command, directory});
   process.keepErrorBytes(kLimitOutputBytes / 4);
   process.endInput();
   Process::Progress progress = Process::Progress::Output;

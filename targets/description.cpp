@@ -88,7 +88,7 @@ std::unique_ptr<Target> startTarget(const Description& description) {
     return makeWorkerTarget(description, [] { serve(*host::makeBackend()); });
   }
   return makeWorkerTarget(description,
-                          Process::executing(description.command, description.directory));
+                          Process::Executable{description.command, description.directory});
 }
 
 }  // namespace tilecert::targets

@@ -23,7 +23,10 @@ void require(bool succeeded, const char* call) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), call);
 }
 
-[[noreturn]] void runChild(const Process::Body& body, const std::array<int, 3>& ends) {
+using Ends = std::array<int, 3>;
+
+/// System calls only, since the child may still share this process's memory.
+void becomeChild(const Ends& ends) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // A target that crashes on a thousand cases must not leave a thousand core files.
@@ -32,6 +35,12 @@ void require(bool succeeded, const char* call) {
   std::signal(SIGPIPE, SIG_DFL);
   for (int stream = 0; stream < 3; ++stream) dup2(ends[stream], stream);
   closefrom(3);
+}
+
+pid_t start(const std::function<void()>& body, const Ends& ends) {
+  std::fflush(nullptr);
+  if (const pid_t pid = fork(); pid != 0) return pid;
+  becomeChild(ends);
   try {
     body();
   } catch (const std::exception& error) {
@@ -41,11 +50,27 @@ void require(bool succeeded, const char* call) {
   _exit(0);
 }
 
+/// `fork` would copy the page tables for each of thousands of commands, and `posix_spawn` cannot
+/// ask for the child to die with its parent.
+pid_t start(Process::Executable executable, const Ends& ends) {
+  std::vector<char*> arguments(executable.command.size() + 1);
+  std::ranges::transform(executable.command, arguments.begin(),
+                         [](std::string& word) { return word.data(); });
+  const std::string complaint = "cannot run " + executable.command[0];
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  if (const pid_t pid = vfork(); pid != 0) return pid;
+  becomeChild(ends);
+  if (chdir(executable.directory.c_str()) == 0) execvp(arguments[0], arguments.data());
+  dprintf(STDERR_FILENO, "%s: %s\n", complaint.c_str(), strerrordesc_np(errno));
+  _exit(127);
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+}
+
 }  // namespace
 
 Process::Process(const Body& body) {
   std::signal(SIGPIPE, SIG_IGN);
-  std::array<int, 3> childEnds{};
+  Ends childEnds{};
   for (const Stream stream : {In, Out, Err}) {
     std::array<int, 2> ends{};
     require(pipe2(ends.data(), O_CLOEXEC) == 0, "pipe");
@@ -53,28 +78,14 @@ Process::Process(const Body& body) {
     childEnds[stream] = ends[stream == In ? 0 : 1];
     fcntl(pipes_[stream], F_SETFL, O_NONBLOCK);
   }
-  std::fflush(nullptr);
-  pid_ = fork();
+  pid_ = std::visit([&](const auto& what) { return start(what, childEnds); }, body);
   require(pid_ >= 0, "fork");
-  if (pid_ == 0) runChild(body, childEnds);
   setpgid(pid_, pid_);
   for (const int end : childEnds) ::close(end);
 }
 
 Process::~Process() {
   if (pid_ != 0) finish(Clock::now());
-}
-
-Process::Body Process::executing(std::vector<std::string> command,
-                                 std::filesystem::path directory) {
-  return [command = std::move(command), directory = std::move(directory)]() mutable {
-    std::filesystem::current_path(directory);
-    std::vector<char*> arguments(command.size() + 1);
-    std::ranges::transform(command, arguments.begin(),
-                           [](std::string& word) { return word.data(); });
-    execvp(arguments[0], arguments.data());
-    throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
-  };
 }
 
 void Process::close(Stream stream) {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <list>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace tilecert::targets {
@@ -16,17 +17,18 @@ namespace tilecert::targets {
 /// object does.
 class Process {
  public:
-  using Body = std::function<void()>;
+  struct Executable {
+    std::vector<std::string> command;
+    std::filesystem::path directory;
+  };
+  /// A command, or a function to run in a copy of this process.
+  using Body = std::variant<Executable, std::function<void()>>;
   using Deadline = std::chrono::steady_clock::time_point;
 
-  /// Forks, and runs `body` in the child.
   explicit Process(const Body& body);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
-
-  /// A body that replaces the child by a command.
-  static Body executing(std::vector<std::string> command, std::filesystem::path directory);
 
   /// Queues input; `pump` writes it.
   std::string& input() { return input_; }

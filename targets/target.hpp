@@ -73,6 +73,8 @@ struct Outcome {
   std::string message{};
   /// When done: every segment of every buffer after the run, in order.
   std::vector<std::uint8_t> bytes{};
+  /// The kernel started, and ended its process.
+  bool died = false;
 };
 
 /// A back end under test. It runs in a child process, so nothing that it does can end the run.
@@ -82,6 +84,9 @@ class Target {
   Target(const Target&) = delete;
   Target& operator=(const Target&) = delete;
   virtual ~Target() = default;
+
+  /// Announces programs that `run` will get, so that a compiler can build them together.
+  virtual void build(std::span<const Job> /*jobs*/) {}
 
   /// One outcome per data set of each job, all of one profile. Throws `InputError` if the target
   /// cannot start.

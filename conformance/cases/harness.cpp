@@ -111,7 +111,13 @@ class HarnessBuilder {
     const spec::Slot& slot = slots_[operand];
     const bool isRead = slot.role == Role::Update || slots_.size() == 1 ||
                         (slot.role == Role::Tile && !slot.isOutput);
-    return {isRead ? std::optional(regions_[operand]) : std::nullopt, {}, tame_, operand};
+    const bool isLastSource =
+        operand + 1 < slots_.size() &&
+        (slots_[operand + 1].isOutput || slots_[operand + 1].role == Role::Scratch);
+    const bool divides =
+        isLastSource && std::ranges::count(tuple_.tables->recipes(*tuple_.form->instruction),
+                                           spec::DataHint::Quotients, &spec::Recipe::data) > 0;
+    return {isRead ? std::optional(regions_[operand]) : std::nullopt, {}, tame_, operand, divides};
   }
 
   std::vector<Routes::Image> loadGuards() {

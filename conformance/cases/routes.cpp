@@ -42,6 +42,7 @@ ValueStream Contents::values(const Case& tuple, DType dtype, Extent extent) cons
   if (tame && !flavour && isFloat(dtype) && chosen != Flavour::Exact) chosen = Flavour::Plain;
   ValueStream made(chosen, dtype, tuple.seed, stream, std::max(extent.rows, extent.cols));
   made.evenPadding = tuple.evenPadding;
+  made.divides = divides;
   return made;
 }
 

@@ -103,6 +103,12 @@ std::uint64_t ValueStream::factor(std::uint64_t random) const {
 }
 
 std::uint64_t ValueStream::bits(std::int64_t row, std::int64_t col) const {
+  const std::uint64_t value = drawn(row, col);
+  const int ignoredBits = 64 - bitsOf(dtype_) + (isFloat(dtype_) ? 1 : 0);
+  return divides && value << ignoredBits == 0 ? whole(1) : value;
+}
+
+std::uint64_t ValueStream::drawn(std::int64_t row, std::int64_t col) const {
   std::uint64_t random = mix(key_ + (static_cast<std::uint64_t>(row) << 32) + col);
   switch (flavour_) {
     case Flavour::Exact: {

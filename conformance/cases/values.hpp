@@ -46,8 +46,11 @@ class ValueStream {
   /// Fills padding with noise, or with one byte.
   void dirty(std::span<std::uint8_t> bytes) const;
   bool evenPadding = false;
+  /// Gives 1 in place of a zero.
+  bool divides = false;
 
  private:
+  [[nodiscard]] std::uint64_t drawn(std::int64_t row, std::int64_t col) const;
   [[nodiscard]] std::uint64_t whole(std::int64_t value) const;
   [[nodiscard]] std::uint64_t plain(std::uint64_t random) const;
   [[nodiscard]] std::uint64_t edgeFloat(std::uint64_t random) const;

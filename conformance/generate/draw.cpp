@@ -94,7 +94,8 @@ Flavour drawFlavour(DataHint hint) {
     case DataHint::Ties: return oneOf({Exact, Close, Plain, Edge, Edge, Bits});
     case DataHint::Sums: return oneOf({Exact, Exact, Plain, Edge});
     case DataHint::Products: return oneOf({Factors, Factors, Close, Plain, Edge});
-    case DataHint::Numbers: break;
+    case DataHint::Numbers:
+    case DataHint::Quotients: break;
   }
   return oneOf({Plain, Plain, Edge, Edge, Edge, Bits, Exact});
 }

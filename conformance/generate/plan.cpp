@@ -20,7 +20,7 @@ struct Budget {
 };
 
 constexpr std::array<Budget, kTierNames.size()> kBudgets{
-    {{16, 1, 8, 1}, {32, 1, 512, 2}, {320, 4, 512, 16}}};
+    {{16, 1, 8, 1}, {32, 1, 1024, 2}, {320, 4, 1024, 16}}};
 
 /// FNV-1a, since `std::hash` differs between libraries.
 std::uint64_t hashOf(std::string_view text) {

@@ -15,14 +15,17 @@ using interpreter::Matrix;
 using interpreter::StoreRecord;
 using targets::BufferData;
 
-bool hasSpecifiedElement(const StoreRecord& store) {
-  const Matrix& values = store.values;
-  for (std::int64_t element = 0; element < values.size(); ++element) {
-    if (values.undefinedBy(element) != interpreter::kDefined) continue;
-    if (!store.latitude ||
-        !store.latitude(element / values.extent.cols, element % values.extent.cols)
-             .allowsAnything())
-      return true;
+bool hasElement(const Expectation& expected, bool specified) {
+  for (const StoreRecord& store : expected.results) {
+    const Matrix& values = store.values;
+    for (std::int64_t element = 0; element < values.size(); ++element) {
+      const bool isOpen =
+          values.undefinedBy(element) != interpreter::kDefined ||
+          (store.latitude &&
+           store.latitude(element / values.extent.cols, element % values.extent.cols)
+               .allowsAnything());
+      if (isOpen != specified) return true;
+    }
   }
   return false;
 }
@@ -195,7 +198,7 @@ Expectation Oracle::expect(const Harness& harness, const targets::DataSet& data)
   // A hint has no result of its own, and is judged by its neighbours.
   const bool judgesNeighbours =
       harness.program.functions.front().name == "tprefetch" && expected.elementsCompared > 0;
-  if (!judgesNeighbours && std::ranges::none_of(expected.results, hasSpecifiedElement))
+  if (!judgesNeighbours && !hasElement(expected, true))
     throw Unobservable("no element of its result is specified");
   return expected;
 }
@@ -227,6 +230,12 @@ Judgement judgeLegal(const Harness& harness, const targets::DataSet& data,
     }
   }
   return judgement;
+}
+
+bool mayTrap(const Case& tuple, const Expectation& expected) {
+  const std::string& family = tuple.subject->family;
+  return (family == "elementwise" || family == "tile-scalar" || family == "expand") &&
+         hasElement(expected, false);
 }
 
 Judgement judgeIllegal(const spec::Rule& rule, const targets::Outcome& outcome) {

@@ -46,6 +46,10 @@ Judgement judgeLegal(const Harness& harness, const targets::DataSet& data,
                      const Expectation& expected, const targets::Outcome& outcome,
                      std::vector<std::string>* differences = nullptr);
 
+/// Whether a case divides by zero, or does something else that the manual leaves to the target. A
+/// target may then stop.
+bool mayTrap(const Case& tuple, const Expectation& expected);
+
 Judgement judgeIllegal(const spec::Rule& rule, const targets::Outcome& outcome);
 
 /// An element as a person reads it; floats come with their bits.

@@ -38,12 +38,12 @@ class RowRunner {
   Row run() {
     describeStanding();
     const Plan plan = planOf(tables_, profile_, subject_, settings_.tier, settings_.seed);
-    // A compiler wants many programs at once. Otherwise one keeps its data in the processor's
-    // cache.
-    const std::size_t batch = examiner_.description().buildsPrograms() ? 64 : 1;
-    for (std::size_t first = 0; first < plan.programs.size(); first += batch) {
-      runLegal(
-          std::span(plan.programs).subspan(first, std::min(batch, plan.programs.size() - first)));
+    constexpr std::size_t kBatch = 64;
+    for (std::size_t first = 0; first < plan.programs.size(); first += kBatch) {
+      const auto batch =
+          std::span(plan.programs).subspan(first, std::min(kBatch, plan.programs.size() - first));
+      if (examiner_.description().buildsPrograms()) build(batch);
+      for (const PlannedProgram& program : batch) runLegal(program);
     }
     runTwins(plan.twins);
     explainSymptoms();
@@ -113,21 +113,21 @@ class RowRunner {
     ++symptom->cases;
   }
 
-  void runLegal(std::span<const PlannedProgram> programs) {
-    std::vector<std::vector<Draft>> drafts;
-    std::vector<Group> groups;
-    for (const PlannedProgram& program : programs) {
-      Group& group = groups.emplace_back();
-      for (const Draft& draft : drafts.emplace_back(runsOf(program)))
-        group.cases.push_back(realise(draft));
-    }
-    examiner_.run(groups);
-    for (std::size_t index = 0; index < groups.size(); ++index) {
-      const Group& group = groups[index];
-      row_.programs += group.trials.empty() ? 0 : 1;
-      for (const Trial& trial : group.trials)
-        countLegal(drafts[index][trial.index], group.cases[trial.index], trial);
-    }
+  void build(std::span<const PlannedProgram> programs) {
+    std::vector<Case> signatures;
+    for (const PlannedProgram& program : programs) signatures.push_back(realise(program.signature));
+    examiner_.build(signatures);
+  }
+
+  /// One program at a time keeps its data in the processor's cache.
+  void runLegal(const PlannedProgram& program) {
+    const std::vector<Draft> drafts = runsOf(program);
+    Group group;
+    for (const Draft& draft : drafts) group.cases.push_back(realise(draft));
+    examiner_.run({&group, 1});
+    row_.programs += group.trials.empty() ? 0 : 1;
+    for (const Trial& trial : group.trials)
+      countLegal(drafts[trial.index], group.cases[trial.index], trial);
   }
 
   /// A refusal shows something only if the target took the same case without the broken rule.
@@ -217,6 +217,9 @@ class RowRunner {
       }
       Group group{{realise(cause.smallest)}};
       examiner_.run({&group, 1});
+      if (group.trials.empty())
+        throw std::runtime_error(nameOf(group.cases.front()) + " failed, but alone " +
+                                 group.whyUnobservable);
       Failure described = describeTrial(group);
       if (const Symptom& first = cause.symptoms.front(); described.verdict != first.sign.verdict) {
         described.verdict = first.sign.verdict;

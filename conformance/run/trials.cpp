@@ -50,7 +50,22 @@ void Examiner::run(std::span<Group> groups) {
                             ? judgeIllegal(*group.breaks, trial.outcome)
                             : judgeLegal(group.harness, trial.data, trial.expected, trial.outcome);
     }
+    const auto trapped = [&](const Trial& trial) {
+      return trial.outcome.died && mayTrap(group.cases[trial.index], trial.expected);
+    };
+    if (std::erase_if(group.trials, trapped) > 0)
+      group.whyUnobservable = "the target stopped at an operand that the manual leaves to it";
   }
+}
+
+void Examiner::build(std::span<const Case> signatures) {
+  std::vector<targets::Job> jobs;
+  for (const Case& tuple : signatures) {
+    spec::Module program = harnessOf(tuple).program;
+    if (description_.declares(profile_) && !description_.whyUnsupported(program))
+      jobs.push_back({&profile_, std::move(program), {}});
+  }
+  target_.build(jobs);
 }
 
 }  // namespace tilecert::conformance

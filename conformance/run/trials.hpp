@@ -35,6 +35,8 @@ class Examiner {
            const spec::Profile& profile)
       : description_(description), target_(target), profile_(profile), oracle_(profile) {}
 
+  /// Lets a compiler build together the programs of cases that will run one by one.
+  void build(std::span<const Case> signatures);
   /// The target gets all the groups at once, so that it can batch them.
   void run(std::span<Group> groups);
 

@@ -17,9 +17,18 @@ inline constexpr auto kMeasureNames = std::to_array<std::string_view>({"R", "C",
 constexpr Words namesOf(Measure /*tag*/) { return kMeasureNames; }
 
 /// The values that tell right from wrong for an instruction.
-enum class DataHint : std::uint8_t { Numbers, Bits, Counts, Powers, Ties, Sums, Products };
+enum class DataHint : std::uint8_t {
+  Numbers,
+  Bits,
+  Counts,
+  Powers,
+  Ties,
+  Sums,
+  Products,
+  Quotients
+};
 inline constexpr auto kDataHintNames = std::to_array<std::string_view>(
-    {"numbers", "bits", "counts", "powers", "ties", "sums", "products"});
+    {"numbers", "bits", "counts", "powers", "ties", "sums", "products", "quotients"});
 constexpr Words namesOf(DataHint /*tag*/) { return kDataHintNames; }
 
 struct OperandRecipe {

@@ -102,11 +102,9 @@ void BatchBuilder::place(std::vector<const Unit*> units) {
   if (units.empty()) return;
   const Toolchain::Built object = toolchain_.compile(sourceOf(units));
   const Toolchain::Built linked = object.file.empty() ? object : toolchain_.link(object.file);
-  if (!object.file.empty()) linkedObject_ = linked.file.empty() ? "" : object.file;
   if (!linked.file.empty()) {
-    executable_ = linked.file;
     for (std::size_t number = 0; number < units.size(); ++number)
-      placed_[digestOf(units[number]->code)] = {object.file, static_cast<int>(number)};
+      placed_[digestOf(units[number]->code)] = {linked.file, static_cast<int>(number)};
     return;
   }
   if (units.size() == 1) {
@@ -137,6 +135,15 @@ void BatchBuilder::place(std::vector<const Unit*> units) {
   place(std::move(units));
 }
 
+void BatchBuilder::tidy() {
+  constexpr std::size_t kKeptUnits = 512;
+  if (placed_.size() < kKeptUnits) return;
+  for (const auto& [key, placement] : placed_) {
+    if (!placement.executable.empty()) std::filesystem::remove(placement.executable);
+  }
+  placed_.clear();
+}
+
 std::vector<Placement> BatchBuilder::build(std::span<const Unit> units) {
   std::vector<std::string> keys;
   std::vector<const Unit*> fresh;
@@ -150,16 +157,6 @@ std::vector<Placement> BatchBuilder::build(std::span<const Unit> units) {
   std::ranges::transform(keys, placements.begin(),
                          [&](const std::string& key) { return placed_.at(key); });
   return placements;
-}
-
-std::filesystem::path BatchBuilder::executableOf(const std::filesystem::path& object) {
-  if (object == linkedObject_) return executable_;
-  const Toolchain::Built linked = toolchain_.link(object);
-  if (linked.file.empty())
-    throw std::runtime_error("a batch that linked before no longer does: " +
-                             linked.failure.complaint());
-  linkedObject_ = object;
-  return executable_ = linked.file;
 }
 
 }  // namespace tilecert::targets::cxx

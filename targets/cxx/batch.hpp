@@ -20,19 +20,20 @@ struct Unit {
 /// Where a unit ended up.
 struct Placement {
   /// Empty if it cannot be built, and then `failure` says why.
-  std::filesystem::path object;
+  std::filesystem::path executable;
   int number = 0;
   Outcome failure{};
 };
 
-/// Builds units into as few objects as it can, and sets apart those that do not compile or link.
+/// Builds units into as few executables as it can, and sets apart those that do not compile or
+/// link.
 class BatchBuilder {
  public:
   explicit BatchBuilder(const Toolchain& toolchain) : toolchain_(toolchain) {}
 
   std::vector<Placement> build(std::span<const Unit> units);
-  /// Links an object that `build` gave, unless it was the last to be linked.
-  std::filesystem::path executableOf(const std::filesystem::path& object);
+  /// Deletes the executables, which are large, once there are many.
+  void tidy();
 
  private:
   void place(std::vector<const Unit*> units);
@@ -41,8 +42,6 @@ class BatchBuilder {
   const Toolchain& toolchain_;
   /// By the digest of a unit's code, so that shrinking a case's data or extents builds nothing.
   std::map<std::string, Placement> placed_;
-  std::filesystem::path linkedObject_;
-  std::filesystem::path executable_;
 };
 
 /// The first error that a compiler's output blames on each numbered kernel.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "spec/assembly/printer.hpp"
 #include "spec/core/text.hpp"
 #include "targets/assembler/assembler.hpp"
 #include "targets/cxx/kernel_writer.hpp"
@@ -29,31 +30,35 @@ class Runner {
 
   [[nodiscard]] const cxx::Probe& probe() const { return probe_; }
 
+  void build(std::span<const Unit> units) {
+    client_.reset();
+    builder_.tidy();
+    builder_.build(units);
+  }
+
   std::vector<std::vector<Outcome>> run(std::span<const Unit> units,
                                         const std::vector<std::span<const DataSet>>& data) {
     const std::vector<cxx::Placement> placements = builder_.build(units);
-    // Units of one object run together, so that it is linked and launched once.
+    // Units of one executable run together, so that it is launched once.
     std::vector<std::size_t> order(units.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {},
-                             [&](std::size_t index) { return placements[index].object; });
+                             [&](std::size_t index) { return placements[index].executable; });
     std::vector<std::vector<Outcome>> outcomes(units.size());
-    std::optional<WorkerClient> client;
-    std::filesystem::path running;
     for (const std::size_t index : order) {
       const cxx::Placement& placement = placements[index];
-      if (placement.object.empty() || (units[index].illegal && !description_.runIllegal)) {
+      if (placement.executable.empty() || (units[index].illegal && !description_.runIllegal)) {
         const Outcome notRun{Status::NotRun, "it compiled, and run_illegal is off"};
         outcomes[index].assign(data[index].size(),
-                               placement.object.empty() ? placement.failure : notRun);
+                               placement.executable.empty() ? placement.failure : notRun);
         continue;
       }
-      if (!client || running != placement.object) {
-        client.reset();
-        running = placement.object;
-        client.emplace(description_, toolchain_.launch(builder_.executableOf(running)));
+      if (!client_ || running_ != placement.executable) {
+        client_.reset();
+        running_ = placement.executable;
+        client_.emplace(description_, toolchain_.launch(running_));
       }
-      outcomes[index] = client->run(profile_.name, std::to_string(placement.number), data[index]);
+      outcomes[index] = client_->run(profile_.name, std::to_string(placement.number), data[index]);
     }
     return outcomes;
   }
@@ -63,6 +68,8 @@ class Runner {
   const spec::Profile& profile_;
   cxx::Toolchain toolchain_;
   cxx::BatchBuilder builder_;
+  std::optional<WorkerClient> client_;
+  std::filesystem::path running_;
   cxx::Probe probe_;
 };
 
@@ -70,18 +77,23 @@ class CxxTarget final : public Target {
  public:
   explicit CxxTarget(Description description) : description_(std::move(description)) {}
 
+  void build(std::span<const Job> jobs) override {
+    std::vector<Unit> units;
+    for (const Job& job : jobs) {
+      if (std::variant<Unit, Outcome> unit = unitOf(job); std::holds_alternative<Unit>(unit))
+        units.push_back(std::get<Unit>(std::move(unit)));
+    }
+    if (!units.empty()) runner(*jobs.front().profile).build(units);
+  }
+
   std::vector<std::vector<Outcome>> run(std::span<const Job> jobs) override {
     if (jobs.empty()) return {};
-    const spec::Profile& profile = *jobs.front().profile;
-    Runner& runner = runners_.try_emplace(&profile, description_, profile).first->second;
     std::vector<std::vector<Outcome>> outcomes(jobs.size());
     std::vector<Unit> units;
     std::vector<std::span<const DataSet>> data;
     for (std::size_t index = 0; index < jobs.size(); ++index) {
       const Job& job = jobs[index];
-      const std::optional<Outcome> objection =
-          runner.probe().objectionTo(job.program.functions.front());
-      std::variant<Unit, Outcome> unit = objection ? *objection : unitOf(job);
+      std::variant<Unit, Outcome> unit = unitOf(job);
       if (const auto* outcome = std::get_if<Outcome>(&unit)) {
         outcomes[index].assign(job.dataSets.size(), *outcome);
       } else {
@@ -89,7 +101,7 @@ class CxxTarget final : public Target {
         data.emplace_back(job.dataSets);
       }
     }
-    std::vector<std::vector<Outcome>> ran = runner.run(units, data);
+    std::vector<std::vector<Outcome>> ran = runner(*jobs.front().profile).run(units, data);
     auto next = ran.begin();
     for (std::vector<Outcome>& slot : outcomes) {
       if (slot.empty()) slot = std::move(*next++);
@@ -118,6 +130,20 @@ class CxxTarget final : public Target {
   }
 
  private:
+  Runner& runner(const spec::Profile& profile) {
+    return runners_.try_emplace(&profile, description_, profile).first->second;
+  }
+
+  /// Programs come once to be built and again to be run.
+  const Assembler::Assembled& translation(const Job& job) {
+    constexpr std::size_t kKept = 256;
+    const std::string text = print(job.program);
+    if (const auto known = translations_.find(text); known != translations_.end())
+      return known->second;
+    if (translations_.size() == kKept) translations_.clear();
+    return translations_[text] = translator(*job.profile).assemble(job.program);
+  }
+
   const Assembler& translator(const spec::Profile& profile) {
     return translators_.try_emplace(&profile, description_, description_.translate, profile)
         .first->second;
@@ -125,6 +151,8 @@ class CxxTarget final : public Target {
 
   std::variant<Unit, Outcome> unitOf(const Job& job) {
     const spec::Function& function = job.program.functions.front();
+    if (const auto objection = runner(*job.profile).probe().objectionTo(function))
+      return *objection;
     Unit unit{{}, function.name, {}, job.illegal};
     for (const spec::ValueId argument : function.body.arguments)
       unit.parameters.push_back(function.typeOf(argument));
@@ -132,7 +160,7 @@ class CxxTarget final : public Target {
       unit.code = cxx::writeKernels(job.program, *job.profile);
       return unit;
     }
-    const Assembler::Assembled translated = translator(*job.profile).assemble(job.program);
+    const Assembler::Assembled& translated = translation(job);
     if (translated.outcome.status != Status::Taken) return translated.outcome;
     // In a batch each kernel has a namespace of its own, which C linkage would defeat.
     unit.code = spec::replaced(translated.output, "extern \"C\"", "extern \"C++\"");
@@ -142,6 +170,7 @@ class CxxTarget final : public Target {
   Description description_;
   std::map<const spec::Profile*, Runner> runners_;
   std::map<const spec::Profile*, Assembler> translators_;
+  std::map<std::string, Assembler::Assembled> translations_;
 };
 
 }  // namespace

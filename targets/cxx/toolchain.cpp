@@ -110,18 +110,21 @@ Toolchain::Built Toolchain::compile(const std::string& source) const {
 }
 
 Toolchain::Built Toolchain::link(const fs::path& object) const {
-  fs::remove(scratch_ / "kernels");
-  Command arguments{object, *cache_ / "driver.o", "-o", scratch_ / "kernels"};
+  const fs::path folder = scratch_ / object.stem().string();
+  const fs::path executable = folder / "kernels";
+  if (fs::exists(executable)) return {executable};
+  fs::create_directory(folder);
+  Command arguments{object, *cache_ / "driver.o", "-o", executable};
   arguments.insert(arguments.end(), link_.begin(), link_.end());
   const Completed done = runCompiler(arguments);
-  return done.succeeded() ? Built{scratch_ / "kernels"} : Built{{}, done};
+  return done.succeeded() ? Built{executable} : Built{{}, done};
 }
 
 Process::Body Toolchain::launch(const fs::path& executable) const {
   Command command = launcher_;
   if (!mentions(command, "{executable}")) command.emplace_back("{executable}");
-  return Process::executing(substituted(command, {{"executable", executable}}),
-                            description_.directory);
+  return Process::Executable{substituted(command, {{"executable", executable}}),
+                             description_.directory};
 }
 
 std::string Toolchain::tidied(const std::string& message) const {

@@ -105,13 +105,20 @@ void WorkerClient::runUntilDeath(std::span<const DataSet> dataSets,
     }
     outcomes.push_back(
         receive(resultBytes(dataSets[outcomes.size()]), outcomes.size() + 1 == sent));
+    outcomes.back().died = !process_ && outcomes.back().status != Status::TimedOut;
   }
 }
 
 std::vector<Outcome> WorkerClient::run(const std::string& profile, const std::string& program,
                                        std::span<const DataSet> dataSets) {
+  constexpr std::ptrdiff_t kMostHangs = 2;
   std::vector<Outcome> outcomes;
   while (outcomes.size() < dataSets.size()) {
+    // At the full time limit each, a program that always hangs would take hours.
+    if (std::ranges::count(outcomes, Status::TimedOut, &Outcome::status) == kMostHangs) {
+      outcomes.resize(dataSets.size(), {Status::NotRun, "its program had hung twice"});
+      break;
+    }
     if (!process_) start();
     appendMessage(process_->input(), "program " + profile, program);
     if (const Outcome loaded = receive(0, true); loaded.status != Status::Done)
