@@ -13,22 +13,25 @@ namespace {
 
 std::string spellRule(const spec::Rule& rule) {
   return fmt::format(
-      "{}{}: {}", rule.disputed ? " (disputed)" : "",
+      "{}{}: {}", rule.standing() == "certain" ? "" : fmt::format(" ({})", rule.standing()),
       rule.profiles.empty() ? "" : fmt::format(" on {}", fmt::join(rule.profiles, ", ")),
       rule.sentence);
 }
 
 void printForms(const spec::Instruction& instruction) {
+  constexpr const char* kOwnSyntax = "  (tilecert's own assembly)";
   std::map<std::string, const spec::Mode*> modes;
   fmt::print("\nForms:\n");
   for (const spec::Form* form : instruction.forms) {
     if (form->omitsScratch) continue;
-    fmt::print("  {}{}\n", spell(*form), form->modelled ? "" : "  (not modelled)");
+    fmt::print("  {}{}{}\n", spell(*form), form->modelled ? "" : "  (not modelled)",
+               form->hasOwnSyntax ? kOwnSyntax : "");
     for (const spec::Mode* mode : form->modes) modes[mode->name] = mode;
   }
   for (const auto& [name, mode] : modes) {
-    fmt::print("  {} = {} (default: {})\n", name, fmt::join(mode->values, " | "),
-               mode->defaultValue ? mode->values[*mode->defaultValue] : "the target's own");
+    fmt::print("  {} = {} (default: {}){}\n", name, fmt::join(mode->values, " | "),
+               mode->defaultValue ? mode->values[*mode->defaultValue] : "the target's own",
+               mode->hasOwnSyntax ? kOwnSyntax : "");
   }
 }
 

@@ -38,7 +38,9 @@ std::vector<Task> tasksOf(const spec::Tables& tables, const Selection& selection
 }
 
 std::string caveatOf(const targets::Description& target) {
-  if (target.checksTheHarness())
+  if (target.runsOnTheInterpreter() && !target.translate.empty())
+    return "Only the translator is under test: its C++ runs on tilecert's own interpreter.";
+  if (target.runsOnTheInterpreter())
     return "This is a check of the harness, not of a back end: the target runs on tilecert's own "
            "interpreter.";
   return target.kind == targets::Kind::Assembler

@@ -18,6 +18,13 @@ bool allows(const std::vector<Item>& declared, const Item& item) {
   return declared.empty() || std::ranges::find(declared, item) != declared.end();
 }
 
+bool usesOwnSyntax(const spec::Operation& operation) {
+  bool uses = operation.form->hasOwnSyntax;
+  for (std::size_t index = 0; index < operation.form->modes.size(); ++index)
+    uses |= operation.modes[index] && operation.form->modes[index]->hasOwnSyntax;
+  return uses;
+}
+
 }  // namespace
 
 Command Description::forProfile(const Command& words, const spec::Profile& profile) const {
@@ -29,7 +36,7 @@ Command Description::forProfile(const Command& words, const spec::Profile& profi
        {"tilecert", std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path()}});
 }
 
-bool Description::checksTheHarness() const {
+bool Description::runsOnTheInterpreter() const {
   return mentions(link, "tilecert_pto") || mentions(compile, "tilecert_pto");
 }
 
@@ -53,6 +60,8 @@ std::optional<std::string> Description::whyUnsupported(const spec::Module& progr
       if (operation.form == nullptr) return;
       const std::string& mnemonic = operation.form->instruction->mnemonic;
       if (!allows(instructions, mnemonic)) outside(mnemonic);
+      if (!readsOwnSyntax && usesOwnSyntax(operation))
+        reason = fmt::format("only tilecert has assembly for this form of {}", mnemonic);
     });
   }
   return reason;

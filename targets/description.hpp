@@ -54,12 +54,14 @@ struct Description {
 
   bool checksOperands = false;
   bool claimsAccuracy = false;
+  /// It takes the forms and modes whose assembly tilecert has made up.
+  bool readsOwnSyntax = true;
 
   /// A command with `{profile}`, `{arch}` and `{tilecert}` filled in.
   [[nodiscard]] std::vector<std::string> forProfile(const std::vector<std::string>& words,
                                                     const spec::Profile& profile) const;
   /// It is built on tilecert's own header, so a pass says nothing about any back end.
-  [[nodiscard]] bool checksTheHarness() const;
+  [[nodiscard]] bool runsOnTheInterpreter() const;
   /// Whether a new program costs it far more than a new run of an old one.
   [[nodiscard]] bool buildsPrograms() const { return kind >= Kind::Cxx; }
 

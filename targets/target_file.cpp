@@ -83,19 +83,22 @@ class Section {
 };
 
 void readSubset(Section& subset, const spec::Tables& tables, Description& target) {
-  for (const std::string& pattern : subset.texts("instructions")) {
-    const std::size_t before = target.instructions.size();
+  const std::vector<std::string> patterns = subset.texts("instructions");
+  for (const std::string& pattern : patterns) {
+    const bool excludes = pattern.starts_with('-');
+    const std::string wanted = spec::lowerCase(pattern.substr(excludes ? 1 : 0));
+    bool matched = false;
     for (const spec::Instruction& instruction : tables.instructions()) {
-      const std::string wanted = spec::lowerCase(pattern);
-      if (instruction.family == wanted || spec::matchesGlob(wanted, instruction.mnemonic)) {
-        target.instructions.push_back(instruction.mnemonic);
-      }
+      if (instruction.family != wanted && !spec::matchesGlob(wanted, instruction.mnemonic))
+        continue;
+      matched = true;
+      std::erase(target.instructions, instruction.mnemonic);
+      if (!excludes) target.instructions.push_back(instruction.mnemonic);
     }
-    if (target.instructions.size() == before)
-      subset.reject("instructions", fmt::format("'{}' names no instruction", pattern));
+    if (!matched) subset.reject("instructions", fmt::format("'{}' names no instruction", pattern));
   }
   // No program can do without these.
-  if (!target.instructions.empty()) {
+  if (!patterns.empty()) {
     target.instructions.insert(target.instructions.end(),
                                {"alloc_tile", "make_tensor_view", "partition_view"});
   }
@@ -155,12 +158,12 @@ Description readTargetFile(const std::filesystem::path& path, const spec::Tables
                      .version = file.text("version").value_or(""),
                      .summary = file.text("summary").value_or(""),
                      .source = path.string(),
-
                      .directory = std::filesystem::absolute(path).parent_path(),
-
                      .checksOperands = file.flag("checks_operands"),
                      .claimsAccuracy = file.flag("claims_accuracy")};
   readKind(file, tables, target);
+  if (target.kind == Kind::Assembler || !target.translate.empty())
+    target.readsOwnSyntax = file.flag("tilecert_syntax");
   if (const auto seconds = file.value<double>("timeout_seconds", "a number")) {
     const bool inRange = *seconds >= 0.001 && *seconds <= 86400;
     if (!inRange) file.reject("timeout_seconds", "expected 0.001 to 86400");

@@ -1,5 +1,6 @@
 """The assembler kind, on scripts that stand in for an assembler."""
 
+import re
 import unittest
 
 from support import TILECERT, CliTest
@@ -19,6 +20,24 @@ class AssemblerTest(CliTest):
         cell = self.matrix()["tadd", "f32"]
         self.assertEqual((cell["status"], cell["legality"]), ("supported", "enforced"))
         self.assertEqual(self.rows()[0]["elementsCompared"], 0)
+
+    def test_it_is_not_judged_on_syntax_that_we_made_up(self):
+        script = '! grep -q precision "$1"'
+        self.smoke(self.assembler(script), "texp")
+        self.assertEqual(self.matrix()["texp", "f32"]["status"], "partial")
+        self.smoke(self.assembler(script, tilecert_syntax=True), "texp", status=1)
+
+    def test_it_may_refuse_what_the_manual_lets_it(self):
+        self.smoke(self.assembler('! grep -q "pto.tsel " "$1"'), "tsel", status=1)
+        self.assertIn("[tsel.one-tile-type]", "".join(c["note"] for c in self.matrix().values()))
+        failure, = self.failures()
+        capacities = re.findall(r"(?:src0|src1|dst)=\w+,(\w+)", failure["caseName"])
+        self.assertEqual(len(set(capacities)), 1)
+
+    def test_a_refused_helper_is_not_blamed_on_the_subject(self):
+        self.smoke(self.assembler('! grep -q "pto.tcmp" "$1"'), "tsels", status=1)
+        self.assertEqual(self.failures(), [])
+        self.assertIn("a helper is refused", self.matrix()["tsels", "f32"]["note"])
 
     def test_one_that_takes_everything_is_lax(self):
         self.smoke(self.assembler("true", checks_operands=True), "tadd", status=1)

@@ -84,6 +84,13 @@ class CxxTest(CliTest):
         self.assertEqual({(failure["verdict"], *failure["dtypes"]) for failure in self.failures()},
                          {("timeout", "f32"), ("rejected", "f16")})
 
+    def test_stopping_at_a_target_defined_operand_is_no_fault(self):
+        changes = """#include <cassert>
+            #define TLOG(dst, src) assert(!"domain error")"""
+        self.smoke(self.backend(changes.replace("    ", "")), "tlog", status=1)
+        for failure in self.failures():
+            self.assertRegex(failure["values"], r"%src, 1x1 f\d+:\n +[0-9.]+\n")
+
     def test_the_probe_spares_a_wall_of_failures(self):
         changes = """template <class View, class Tile> void lossyStore(View& view, Tile& tile) {
                        if (sizeof(typename Tile::DType) != 1) pto::TSTORE(view, tile);

@@ -40,6 +40,8 @@ std::vector<spec::ModeValues> modeChoices(const spec::Form& form) {
         all.back()[mode] = static_cast<std::uint8_t>(value);
       }
     }
+    if (form.modes[mode]->required)
+      all.erase(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(before));
   }
   return all;
 }

@@ -65,7 +65,19 @@ void runInBatches(Examiner& examiner, std::vector<Group>& groups) {
   }
 }
 
-std::string blockerOf(Examiner& examiner, const Case& tuple) {
+std::string blockerOf(Examiner& examiner, const Case& tuple, const Sign& sign) {
+  if (sign.verdict == Verdict::Rejected) {
+    Group whole{{tuple}};
+    examiner.run({&whole, 1});
+    // An abort may depend on the data, which the subject alone does not get.
+    if (firstWith(whole, sign) != nullptr && !whole.trials.front().outcome.died) {
+      return signOf(examiner.refusalOfSubject(tuple)) == sign
+                 ? ""
+                 : fmt::format("a helper is refused in {}: {}", nameOf(tuple),
+                               whole.trials.front().judgement.message);
+    }
+  }
+  const bool selects = tuple.form->slots.front().role == spec::Role::Mask;
   std::vector<Group> groups;
   for (const Case& helper : helperCases(tuple)) groups.push_back({{helper}});
   if (const std::optional<Case> other = withOtherPartner(tuple)) groups.push_back({{*other}});
@@ -76,9 +88,10 @@ std::string blockerOf(Examiner& examiner, const Case& tuple) {
     const Verdict verdict = group.trials.front().judgement.verdict;
     if (helper.subject != tuple.subject && isFailure(verdict))
       return fmt::format("{} fails by itself: {}", helper.subject->mnemonic, nameOf(helper));
-    if (helper.subject == tuple.subject && verdict == Verdict::Pass) {
-      return fmt::format("it fails only beside {}{}: {}",
-                         tuple.form->slots.back().role == spec::Role::Mask ? "tsel" : "tcmp",
+    // If only one compare can be tried, the doubt counts against it and not against each select.
+    if (helper.subject == tuple.subject &&
+        (selects ? verdict != sign.verdict : verdict == Verdict::Pass)) {
+      return fmt::format("it fails only beside {}{}: {}", selects ? "tcmp" : "tsel",
                          tuple.scalarPartner ? "s" : "", nameOf(tuple));
     }
   }
@@ -129,8 +142,16 @@ std::vector<Cause> findCauses(Examiner& examiner, std::vector<Symptom> symptoms)
   while (!symptoms.empty()) {
     Cause cause{shrink(examiner, symptoms.front().example, symptoms.front().sign),
                 {symptoms.front()}};
-    cause.blocker = blockerOf(examiner, realise(cause.smallest));
     symptoms.erase(symptoms.begin());
+    const auto same = std::ranges::find_if(causes, [&](const Cause& known) {
+      return known.symptoms.front().sign == cause.symptoms.front().sign &&
+             nameOf(realise(known.smallest)) == nameOf(realise(cause.smallest));
+    });
+    if (same != causes.end()) {
+      same->symptoms.push_back(cause.symptoms.front());
+      continue;
+    }
+    cause.blocker = blockerOf(examiner, realise(cause.smallest), cause.symptoms.front().sign);
     for (const bool keepsBytes : {false, true}) claim(examiner, cause, symptoms, keepsBytes);
     causes.push_back(std::move(cause));
   }

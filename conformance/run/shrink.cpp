@@ -36,6 +36,9 @@ class Shrinker {
                          .flavour = best_.flavour,
                          .seed = best_.seed};
     attempt([&](Draft& it) { it = plainest; });
+    // A fault that needs one rare value takes many seeds to meet in a single element.
+    attempt([](Draft& it) { it.domain = {1, 1, 1}; },
+            best_.flavour == Flavour::Edge ? 4096 : kValuesPerTry);
     shrinkRun();
     attempt([](Draft& it) { it.guarded = it.atTop = false; });
     attempt([](Draft& it) {
@@ -57,7 +60,7 @@ class Shrinker {
   }
 
  private:
-  bool attempt(const std::function<void(Draft&)>& edit) {
+  bool attempt(const std::function<void(Draft&)>& edit, std::int64_t values = kValuesPerTry) {
     Draft draft = best_;
     edit(draft);
     const Case tuple = realise(draft);
@@ -71,7 +74,7 @@ class Shrinker {
     if (isNewProgram && programsLeft_ == 0) return false;
     programsLeft_ -= isNewProgram ? 1 : 0;
     --triesLeft_;
-    Group group = withSeeds(draft, sign_.verdict);
+    Group group = withSeeds(draft, sign_.verdict, values);
     examiner_.run({&group, 1});
     const Case* failing = firstWith(group, sign_);
     if (failing == nullptr) return false;
@@ -94,8 +97,10 @@ class Shrinker {
     }
     attempt([](Draft& it) { it.alias.reset(); });
     attempt([](Draft& it) { it.prefetchFactor = 1; });
-    for (std::size_t mode = 0; mode < best_.stratum.modes.size(); ++mode)
-      attempt([&](Draft& it) { it.stratum.modes[mode].reset(); });
+    for (std::size_t mode = 0; mode < best_.stratum.modes.size(); ++mode) {
+      if (best_.stratum.modes[mode] && !best_.stratum.recipe->form->modes[mode]->required)
+        attempt([&](Draft& it) { it.stratum.modes[mode].reset(); });
+    }
   }
 
   /// `follows` takes the capacity down with the extent.
@@ -151,11 +156,9 @@ class Shrinker {
 
 }  // namespace
 
-Group withSeeds(const Draft& draft, Verdict verdict) {
-  constexpr std::int64_t kValuesWanted = 64;
+Group withSeeds(const Draft& draft, Verdict verdict, std::int64_t values) {
   const bool dependsOnData = verdict == Verdict::Wrong || verdict == Verdict::Imprecise;
-  const std::int64_t others =
-      dependsOnData ? kValuesWanted / (draft.domain[0] * draft.domain[1]) + 1 : 0;
+  const std::int64_t others = dependsOnData ? values / (draft.domain[0] * draft.domain[1]) + 1 : 0;
   Group group{std::vector(others + 1, realise(draft))};
   for (std::int64_t seed = 0; seed < others; ++seed)
     group.cases[seed].seed = static_cast<std::uint32_t>(seed);

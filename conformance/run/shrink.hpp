@@ -6,9 +6,11 @@
 
 namespace tilecert::conformance {
 
+inline constexpr std::int64_t kValuesPerTry = 64;
+
 /// The draft under its own seed and under the first few others. A smaller case holds fewer values,
 /// so one that failed on a rare value needs new data to meet it again.
-Group withSeeds(const Draft& draft, Verdict verdict);
+Group withSeeds(const Draft& draft, Verdict verdict, std::int64_t values = kValuesPerTry);
 
 /// The first of a group's cases to show that sign, if any does.
 const Case* firstWith(const Group& group, const Sign& sign);

@@ -43,19 +43,35 @@ void Examiner::run(std::span<Group> groups) {
     Group& group = *sent[job];
     group.harness.program = std::move(jobs[job].program);
     for (std::size_t run = 0; run < group.trials.size(); ++run) {
-      Trial& trial = group.trials[run];
-      trial.data = std::move(jobs[job].dataSets[run]);
-      trial.outcome = std::move(outcomes[job][run]);
-      trial.judgement = group.breaks != nullptr
-                            ? judgeIllegal(*group.breaks, trial.outcome)
-                            : judgeLegal(group.harness, trial.data, trial.expected, trial.outcome);
+      group.trials[run].data = std::move(jobs[job].dataSets[run]);
+      group.trials[run].outcome = std::move(outcomes[job][run]);
     }
-    const auto trapped = [&](const Trial& trial) {
-      return trial.outcome.died && mayTrap(group.cases[trial.index], trial.expected);
-    };
-    if (std::erase_if(group.trials, trapped) > 0)
-      group.whyUnobservable = "the target stopped at an operand that the manual leaves to it";
+    judge(group);
   }
+}
+
+void Examiner::judge(Group& group) const {
+  for (Trial& trial : group.trials) {
+    trial.judgement = group.breaks != nullptr
+                          ? judgeIllegal(*group.breaks, trial.outcome)
+                          : judgeLegal(group.harness, trial.data, trial.expected, trial.outcome);
+    if (trial.judgement.verdict != Verdict::Rejected) continue;
+    if (const spec::Rule* rule = groundForRefusal(place(group.cases[trial.index]).call, profile_))
+      trial.judgement = {Verdict::Unsupported, rule->sentence + " [" + rule->id + "]"};
+  }
+  const auto trapped = [&](const Trial& trial) {
+    return trial.outcome.died && mayTrap(group.cases[trial.index], trial.expected);
+  };
+  if (std::erase_if(group.trials, trapped) > 0)
+    group.whyUnobservable = "the target stopped at an operand that the manual leaves to it";
+}
+
+Judgement Examiner::refusalOfSubject(const Case& tuple) {
+  const Harness harness = bareHarnessOf(tuple);
+  const targets::Job job{&profile_, harness.program, {harness.dataFor(tuple)}};
+  const targets::Outcome outcome = target_.run({&job, 1})[0][0];
+  return outcome.status == targets::Status::Refused ? Judgement{Verdict::Rejected, outcome.message}
+                                                    : Judgement{};
 }
 
 void Examiner::build(std::span<const Case> signatures) {

@@ -40,6 +40,9 @@ class Examiner {
   /// The target gets all the groups at once, so that it can batch them.
   void run(std::span<Group> groups);
 
+  /// The refusal, if there is one, of a program that holds the subject and no helper.
+  Judgement refusalOfSubject(const Case& tuple);
+
   [[nodiscard]] const targets::Description& description() const { return description_; }
 
   /// See `Target::repro`; it is of the group's first trial.
@@ -50,6 +53,7 @@ class Examiner {
 
  private:
   void prepare(Group& group);
+  void judge(Group& group) const;
 
   const targets::Description& description_;
   targets::Target& target_;

@@ -50,6 +50,7 @@ TEST_CASE("every rule has a legal witness and one that breaks it alone") {
   }
   forEachPlan([&](const spec::Profile& profile, const spec::Instruction&, const Plan& plan) {
     for (const PlannedProgram& program : plan.programs) {
+      broken.insert(groundForRefusal(place(realise(program.signature)).call, profile));
       std::ranges::copy(rulesKept(place(realise(program.signature)).call, profile),
                         std::inserter(kept, kept.end()));
     }
@@ -62,7 +63,8 @@ TEST_CASE("every rule has a legal witness and one that breaks it alone") {
   for (const spec::Rule& rule : tables().rules()) {
     if (rule.instruction == nullptr || rule.disputed || allowsEveryType(rule)) continue;
     INFO(rule.id << ": " << rule.sentence);
-    CHECK(kept.contains(&rule));
+    // What a refusable rule asks for may itself be disputed, or be the omission of a mode.
+    CHECK((kept.contains(&rule) || rule.refusable));
     CHECK(broken.contains(&rule));
   }
 }

@@ -39,7 +39,7 @@ std::vector<Violation> violationsOf(const Call& call, const RuleSet& rules) {
     found.push_back({disputed ? types.disputedRule : types.rule, &rules});
   }
   for (const Check* check : rules.checksByForm[call.form->index]) {
-    if (outcome(*check, call, rules) != 0) continue;
+    if (check->rule->refusable || outcome(*check, call, rules) != 0) continue;
     const auto isRepeat = [&](const Violation& earlier) {
       return earlier.rule->id == check->rule->id;
     };
@@ -74,6 +74,20 @@ std::vector<Violation> check(const Call& call, const Profile& profile) {
     if (gravity(other) < gravity(mildest)) mildest = std::move(other);
   }
   return mildest;
+}
+
+const Rule* groundForRefusal(const Call& call, const Profile& profile) {
+  const Rule* ground = nullptr;
+  for (const RuleSet& rules : profile.ruleSets) {
+    if (!violationsOf(call, rules).empty()) continue;
+    const std::vector<const Check*>& checks = rules.checksByForm[call.form->index];
+    const auto broken = std::ranges::find_if(checks, [&](const Check* check) {
+      return check->rule->refusable && outcome(*check, call, rules) == 0;
+    });
+    if (broken == checks.end()) return nullptr;
+    ground = (*broken)->rule;
+  }
+  return ground;
 }
 
 std::vector<const Rule*> rulesKept(const Call& call, const Profile& profile) {

@@ -18,6 +18,9 @@ struct Violation {
 /// Disputed rules are reported only for a call that breaks no other.
 std::vector<Violation> check(const Call& call, const Profile& profile);
 
+/// A refusable rule that a call breaks, if it breaks one on every device that allows it; else null.
+const Rule* groundForRefusal(const Call& call, const Profile& profile);
+
 /// The rules whose condition the call meets and which it keeps, for measuring coverage.
 std::vector<const Rule*> rulesKept(const Call& call, const Profile& profile);
 

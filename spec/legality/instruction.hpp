@@ -30,6 +30,10 @@ struct Mode {
   /// Empty where the default is the target's own.
   std::optional<int> defaultValue;
   bool writtenInsideIns = false;
+  /// Neither the manual nor the assembler spells it.
+  bool hasOwnSyntax = false;
+  /// The manual never omits it, so no case does.
+  bool required = false;
 };
 
 /// For each mode of a form, an index into its values, or nothing where the program omits it.
@@ -46,6 +50,8 @@ struct Form {
   bool modelled = true;
   /// Leaves out scratch that the C++ intrinsic needs, so only a compiler can take it.
   bool omitsScratch = false;
+  /// Neither the manual nor the assembler spells it.
+  bool hasOwnSyntax = false;
 
   [[nodiscard]] std::optional<std::size_t> slotNamed(std::string_view name) const {
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {

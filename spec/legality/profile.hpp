@@ -23,6 +23,13 @@ struct Rule {
   const Instruction* instruction = nullptr;
   /// Empty for all.
   std::vector<std::string> profiles{};
+  /// Breaking it is legal, but the manual lets a target refuse that.
+  bool refusable = false;
+
+  [[nodiscard]] std::string_view standing() const {
+    if (refusable) return "refusable";
+    return disputed ? "disputed" : "certain";
+  }
 };
 
 /// A rule, bound to the operands of one form.

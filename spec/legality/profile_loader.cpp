@@ -7,8 +7,9 @@
 namespace tilecert::spec {
 namespace {
 
-enum class Status : std::uint8_t { Certain, Disputed, Added };
-constexpr auto kStatusNames = std::to_array<std::string_view>({"", "disputed", "added"});
+enum class Status : std::uint8_t { Certain, Disputed, Added, Refusable };
+constexpr auto kStatusNames =
+    std::to_array<std::string_view>({"", "disputed", "added", "refusable"});
 constexpr Words namesOf(Status /*tag*/) { return kStatusNames; }
 
 /// Profile and rule names become parts of case names and of paths.
@@ -205,7 +206,8 @@ void TableLoader::readRules() {
       tables_.rules_.push_back(
           {instruction->mnemonic + "." + plainName(row, "rule"), "legality", row.text("sentence"),
            row.text("page").empty() ? instruction->page : row.text("page"),
-           keyword<Status>(row, "status") == Status::Disputed, instruction, row.words("profiles")});
+           keyword<Status>(row, "status") == Status::Disputed, instruction, row.words("profiles"),
+           keyword<Status>(row, "status") == Status::Refusable});
       for (const Form* form : instruction->forms) {
         const std::vector<const Check*> bound = bindRule(row, *form);
         for (RuleSet* rules : ruleSets)

@@ -100,12 +100,14 @@ void TableLoader::readInstructions() {
 
 void TableLoader::readModes() {
   for (const CsvRow& row :
-       rows("modes.csv", {"mode", "attribute", "values", "default", "written"})) {
+       rows("modes.csv", {"mode", "attribute", "values", "default", "written", "syntax"})) {
     Mode mode{row.text("mode"),
               row.text("attribute"),
               split(row.text("values")),
               {},
-              row.word("written") == "ins"};
+              row.word("written") == "ins",
+              row.word("syntax") == "own",
+              row.word("syntax") == "required"};
     if (const auto found = std::ranges::find(mode.values, row.text("default"));
         found != mode.values.end()) {
       mode.defaultValue = static_cast<int>(found - mode.values.begin());
@@ -122,9 +124,10 @@ void TableLoader::addForm(Instruction& instruction, Form form) {
 
 void TableLoader::readForms() {
   for (const CsvRow& row :
-       rows("forms.csv", {"instructions", "ins", "outs", "modes", "modelled"})) {
+       rows("forms.csv", {"instructions", "ins", "outs", "modes", "modelled", "syntax"})) {
     Form form;
     form.modelled = row.yes("modelled");
+    form.hasOwnSyntax = row.word("syntax") == "own";
     bool scratchIsOptional = false;
     for (const std::string_view column : {"ins", "outs"}) {
       for (const std::string& entry : split(row.text(column))) {

@@ -20,7 +20,8 @@ template <TileType Location, class Element, int RowCount, int ColCount,
 class Tile : public front::AnyTile {
  public:
   using DType = Element;
-  using TileDType = Element*;
+  /// The bias table is addressed by number.
+  using TileDType = std::conditional_t<Location == TileType::Bias, std::uint64_t, Element*>;
   static constexpr TileType Loc = Location;
   static constexpr int Rows = RowCount;
   static constexpr int Cols = ColCount;
@@ -65,8 +66,8 @@ class Tile : public front::AnyTile {
   }
 
   /// An on-chip address, for `TASSIGN`. The host cannot read or write through it.
-  [[nodiscard]] Element* data(front::Site site = std::source_location::current()) const {
-    return static_cast<Element*>(address(site));
+  [[nodiscard]] TileDType data(front::Site site = std::source_location::current()) const {
+    return reinterpret_cast<TileDType>(address(site));
   }
 
  private:
