@@ -21,7 +21,7 @@ constexpr std::size_t kLimitGib = 16;
 }
 
 std::string_view asText(std::span<const std::uint8_t> bytes) {
-  return {static_cast<const char*>(static_cast<const void*>(bytes.data())), bytes.size()};
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 }  // namespace

@@ -1,3 +1,7 @@
+# Targets build the driver with their own compilers; this only puts it under our warnings.
+add_library(tilecert_driver_check OBJECT cxx/runtime/driver.cpp)
+target_link_libraries(tilecert_driver_check PRIVATE tilecert_options)
+
 tilecert_room(targets
   USES tilecert_spec
   PRIVATELY nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus OpenSSL::Crypto)

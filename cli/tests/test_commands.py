@@ -20,7 +20,8 @@ class CommandTest(CliTest):
                          r"^loose.pto:1:6: error: on a2a3, .* found bf16 \[tadd.type\]\n$")
         self.tilecert("verify", "loose.pto", "--profile", "a5")
         self.write("a5.pto", """module attributes {pto.target_arch = "a5"} {
-            func.func @f(%a: !pto.tile<16x16xbf16>, %b: !pto.tile<16x16xbf16>) {""" + BF16_ADD + "}}")
+            func.func @f(%a: !pto.tile<16x16xbf16>, %b: !pto.tile<16x16xbf16>) {"""
+                   + BF16_ADD + "}}")
         self.tilecert("verify", "a5.pto")
         self.tilecert("verify", "a5.pto", "--profile", "a3", status=1)
 
@@ -47,7 +48,8 @@ class CommandTest(CliTest):
 
     def test_a_bad_target_file_names_line_and_cause(self):
         start = 'name = "x"\nkind = "worker"\ncommand = ["true"]\n'
-        for text, cause in [(start + "timout_seconds = 1", "4:18: error: 'timout_seconds': unknown"),
+        for text, cause in [(start + "timout_seconds = 1",
+                             "4:18: error: 'timout_seconds': unknown"),
                             (start + "profiles = 'a5'", "4:12: error: 'profiles': expected a list"),
                             (start + "[subset]\ntypes = ['f64']", "5:9: error: 'types': .*'f64'"),
                             (start + "checks_operands = 1", "4:19: error: .*true or false"),

@@ -150,7 +150,8 @@ class CxxTest(CliTest):
                            + f"""#include <cstdio>
                     alignas(8) char data[{len(pointers)}][{len(data)}];
                     int main() {{
-                      for (auto& buffer : data) fread(buffer, 1, sizeof buffer, fopen("in.bin", "r"));
+                      for (auto& buffer : data)
+                        fread(buffer, 1, sizeof buffer, fopen("in.bin", "r"));
                       {program.stem}({", ".join(arguments + list(map(str, scalars)))});
                       fwrite(data, 1, sizeof data, stdout);
                     }}""")

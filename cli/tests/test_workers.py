@@ -104,7 +104,8 @@ class WorkerTest(CliTest):
         self.assertIn("no case ran", self.run_faulty("Truncates", "tmatmul"))
 
     def test_a_worker_that_cannot_start_is_one_error(self):
-        for command, cause in [('["./missing"]', "No such file"), ('["echo", "hi"]', "printed 'hi'")]:
+        for command, cause in [('["./missing"]', "No such file"),
+                               ('["echo", "hi"]', "printed 'hi'")]:
             self.write("bad.toml", f'name = "bad"\nkind = "worker"\ncommand = {command}')
             output = self.tilecert("test", "--target", "bad.toml", status=2)
             self.assertRegex(output, f"^bad.toml: error: .*{cause}.*\n$")

@@ -100,6 +100,33 @@ Flavour drawFlavour(DataHint hint) {
   return oneOf({Plain, Plain, Edge, Edge, Edge, Bits, Exact});
 }
 
+void drawSlack(Draft& draft, Size size, std::uint64_t turn) {
+  const Stratum& stratum = draft.stratum;
+  for (spec::Extent& slack : std::span(draft.slack).first(stratum.recipe->operands.size())) {
+    slack.rows = size != Size::Wide && oneIn(3) ? between(1, 3) : 0;
+    slack.cols = oneIn(2) ? between(1, 2) : 0;
+  }
+  // A back end that takes one operand's pitch for another's shows only where all differ.
+  if (turn % 5 == 0) {
+    for (std::size_t operand = 0; operand < draft.slack.size(); ++operand)
+      draft.slack[operand].cols = static_cast<std::int64_t>(operand) + 1;
+  }
+  // Only a tile that ends where its valid region does has a guard right behind its last element.
+  if (oneIn(2)) draft.slack[stratum.recipe->operands.size() - 1] = {0, 0};
+  // And one that takes only tiles of one type shows its other faults only where all agree.
+  if (turn % 5 % 2 == 1) draft.slack.fill(draft.slack[stratum.recipe->operands.size() - 1]);
+}
+
+/// `across` is the axis of the domain that a view's outer dimensions split.
+void drawOuterExtents(Draft& draft, std::size_t across) {
+  for (std::int64_t& extent : draft.outerExtents) extent = draft.fiveDimensions ? between(1, 3) : 1;
+  // Left to chance, the domain would seldom be divisible along all three.
+  if (draft.fiveDimensions && draft.limit[across] >= 8 && oneIn(3)) {
+    draft.domain[across] = 8 * between(1, draft.limit[across] / 8);
+    draft.outerExtents = {2, 2, 2};
+  }
+}
+
 void drawWindow(Draft& draft) {
   const std::vector<spec::Slot>& slots = draft.stratum.recipe->form->slots;
   const std::size_t view =
@@ -117,12 +144,7 @@ void drawWindow(Draft& draft) {
   }
   const std::size_t across =
       draft.stratum.recipe->operands[view].layout == spec::Layout::ND ? 0 : 1;
-  for (std::int64_t& extent : draft.outerExtents) extent = draft.fiveDimensions ? between(1, 3) : 1;
-  // Left to chance, the domain would seldom be divisible along all three.
-  if (draft.fiveDimensions && draft.limit[across] >= 8 && oneIn(3)) {
-    draft.domain[across] = 8 * between(1, draft.limit[across] / 8);
-    draft.outerExtents = {2, 2, 2};
-  }
+  drawOuterExtents(draft, across);
   // A descriptor holds the gap between bursts in 16 bits, counted in blocks.
   if (draft.domain[across] <= 4 && draft.domain[1 - across] <= 64 && oneIn(12)) {
     draft.gaps[boxed ? 3 : rank - 1] = between(65535, 65537) * block;
@@ -148,19 +170,7 @@ Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t turn, std::
     draft.limit[0] =
         spec::ceilDiv(draft.limit[0], granule.rows) + (granule.rows > 1 ? between(0, 1) : 0);
     draft.limit[1] = spec::ceilDiv(draft.limit[1], granule.cols);
-    for (spec::Extent& slack : std::span(draft.slack).first(stratum.recipe->operands.size())) {
-      slack.rows = size != Size::Wide && oneIn(3) ? between(1, 3) : 0;
-      slack.cols = oneIn(2) ? between(1, 2) : 0;
-    }
-    // A back end that takes one operand's pitch for another's shows only where all differ.
-    if (turn % 5 == 0) {
-      for (std::size_t operand = 0; operand < draft.slack.size(); ++operand)
-        draft.slack[operand].cols = static_cast<std::int64_t>(operand) + 1;
-    }
-    // Only a tile that ends where its valid region does has a guard right behind its last element.
-    if (oneIn(2)) draft.slack[stratum.recipe->operands.size() - 1] = {0, 0};
-    // And one that takes only tiles of one type shows its other faults only where all agree.
-    if (turn % 5 % 2 == 1) draft.slack.fill(draft.slack[stratum.recipe->operands.size() - 1]);
+    drawSlack(draft, size, turn);
     if (turn % 7 == 3) {
       const std::int64_t operands = std::ssize(stratum.recipe->operands);
       draft.staticOperands = turn % 2 == 0 ? ~0U : 1U << between(0, operands - 1);

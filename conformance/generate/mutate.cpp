@@ -73,11 +73,18 @@ class Mutator {
     change([&](Case& it) { edit(*it.operands[index].tile()); });
   }
 
+  void everyOperand(const std::function<void(CaseOperand&)>& edit) {
+    change([&](Case& it) { std::ranges::for_each(it.operands, edit); });
+  }
+
+  void everyTile(const std::function<void(Tile&)>& edit) {
+    everyOperand([&](CaseOperand& operand) {
+      if (Tile* tile = operand.tile()) edit(*tile);
+    });
+  }
+
   /// Changes that keep the operands agreeing with each other.
   void changeAll() {
-    const auto everyOperand = [&](const std::function<void(CaseOperand&)>& edit) {
-      change([&](Case& it) { std::ranges::for_each(it.operands, edit); });
-    };
     for (const DType dtype : spec::kElementTypes) {
       everyOperand([&](CaseOperand& operand) {
         if (dtypeOf(operand.value) == legal_.mainType()) setType(operand, dtype);
@@ -89,19 +96,14 @@ class Mutator {
           setValid(*tile, rows ? Extent{0, tile->valid.cols} : Extent{tile->valid.rows, 0});
         if (spec::View* view = operand.view()) view->shape[rows ? 3 : 4] = 0;
       });
-      everyOperand([&](CaseOperand& operand) {
-        if (Tile* tile = operand.tile())
-          (rows ? tile->type.capacity.rows : tile->type.capacity.cols) += rows ? 1 : 8;
-      });
     }
-    everyOperand([](CaseOperand& operand) {
-      if (Tile* tile = operand.tile()) tile->type.location = Location::Mat;
-    });
+    everyTile([](Tile& tile) { tile.type.capacity.rows += 1; });
+    everyTile([](Tile& tile) { tile.type.capacity.cols += 8; });
+    everyTile([](Tile& tile) { tile.type.location = Location::Mat; });
     for (const Layout layout : {Layout::DN, Layout::NZ}) {
-      everyOperand([&](CaseOperand& operand) {
-        if (operand.tile() == nullptr) return;
-        operand.tile()->type.layout = layout;
-        conform(operand.tile()->type);
+      everyTile([&](Tile& tile) {
+        tile.type.layout = layout;
+        conform(tile.type);
       });
     }
   }

@@ -68,7 +68,7 @@ class Machine:
 
     def encode(self, dtype: str, value: float) -> bytes:
         if dtype.startswith("i"):
-            return (int(value) % 256 ** size_of(dtype)).to_bytes(size_of(dtype), "little")
+            return (int(value) % (1 << 8 * size_of(dtype))).to_bytes(size_of(dtype), "little")
         try:
             return struct.pack(FORMATS[dtype], value)
         except OverflowError:

@@ -126,10 +126,12 @@ std::vector<CsvRow> parseCsv(std::string_view text, std::string_view file,
       throw InputError(fmt::format("{}:{}", file, last.cells.empty() ? records.line : last.line),
                        "a quote is out of place or never closed");
     }
+    constexpr auto kFreeColumns = std::to_array<std::string_view>(
+        {"note", "notes", "comment", "comments", "remark", "remarks"});
     // A misspelt optional column would silently change the meaning of every row.
     for (const std::string& cell : header->cells) {
       const std::string name = columnName(cell);
-      if (!name.empty() &&
+      if (!name.empty() && std::ranges::count(kFreeColumns, name) == 0 &&
           std::ranges::count(required, name) + std::ranges::count(optional, name) == 0) {
         throw InputError(fmt::format("{}:{}", file, header->line),
                          fmt::format("unknown column '{}'; the columns are {} {}", cell,
