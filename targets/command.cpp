@@ -11,7 +11,8 @@ namespace tilecert::targets {
 
 Command substituted(Command command, const std::map<std::string, std::string>& values) {
   for (std::string& word : command) {
-    for (const auto& [name, value] : values) word = spec::replaced(word, "{" + name + "}", value);
+    for (const auto& [name, value] : values)
+      word = spec::replaced(word, fmt::format("{{{}}}", name), value);
   }
   return command;
 }

@@ -57,13 +57,13 @@ pid_t start(Process::Executable executable, const Ends& ends) {
   std::ranges::transform(executable.command, arguments.begin(),
                          [](std::string& word) { return word.data(); });
   const std::string complaint = "cannot run " + executable.command[0];
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTBEGIN(*.vfork,*.Vfork,bugprone-unsafe-functions)
   if (const pid_t pid = vfork(); pid != 0) return pid;
   becomeChild(ends);
   if (chdir(executable.directory.c_str()) == 0) execvp(arguments[0], arguments.data());
   dprintf(STDERR_FILENO, "%s: %s\n", complaint.c_str(), strerrordesc_np(errno));
   _exit(127);
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTEND(*.vfork,*.Vfork,bugprone-unsafe-functions)
 }
 
 }  // namespace

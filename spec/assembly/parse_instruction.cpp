@@ -73,8 +73,9 @@ void BodyParser::matchForm(const Instruction& instruction, std::size_t outputCou
     if (form->modelled && !form->omitsScratch) expected.push_back(spell(*form));
   }
   std::vector<std::string_view> found;
+  found.reserve(operation.operands.size());
   for (const ValueId value : operation.operands) {
-    found.push_back(
+    found.emplace_back(
         std::array{"scalar", "pointer", "view", "tile"}[function_.typeOf(value).index()]);
   }
   fail(operation.position, "structure.operands",

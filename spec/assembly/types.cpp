@@ -162,7 +162,7 @@ ViewType parseViewType(Cursor& cursor, bool isPartition) {
   ViewType type{.rank = 0, .isPartition = isPartition};
   while (type.rank == 0 || cursor.atNumber() || cursor.peek() == '?') {
     if (type.rank++ == kViewRank) cursor.expected("at most five dimensions", kRule);
-    std::shift_left(type.shape.begin(), type.shape.end(), 1);
+    std::ranges::rotate(type.shape, type.shape.begin() + 1);
     type.shape.back() = extentOrUnknown(cursor, kHuge);
     cursor.expect("x");
   }

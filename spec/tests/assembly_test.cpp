@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <set>
 
 #include "spec/assembly/parser.hpp"
@@ -114,7 +116,7 @@ TEST_CASE("every spelling of a tile type reads the same") {
 TEST_CASE("line endings change neither the program nor its positions") {
   for (const std::string ending : {"\n", "\r\n", "\r"}) {
     const Module module =
-        read("// note" + ending + ending + "  %c = arith.constant 1 : index" + ending);
+        read(fmt::format("// note{0}{0}  %c = arith.constant 1 : index{0}", ending));
     CHECK(module.functions[0].body.operations[0].position == SourcePosition{3, 8});
   }
 }

@@ -41,8 +41,7 @@ std::uintmax_t bytesIn(const fs::path& folder) {
 
 std::string digestOf(std::string_view text) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(static_cast<const unsigned char*>(static_cast<const void*>(text.data())), text.size(),
-         digest.data());
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 

@@ -42,8 +42,9 @@ class Runner {
     // Units of one executable run together, so that it is launched once.
     std::vector<std::size_t> order(units.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {},
-                             [&](std::size_t index) { return placements[index].executable; });
+    std::ranges::sort(order, {}, [&](std::size_t index) {
+      return std::pair(placements[index].executable, index);
+    });
     std::vector<std::vector<Outcome>> outcomes(units.size());
     for (const std::size_t index : order) {
       const cxx::Placement& placement = placements[index];

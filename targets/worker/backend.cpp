@@ -23,9 +23,7 @@ class Server {
       } else {
         run(payload);
       }
-      appendMessage(
-          reply, "ok",
-          {static_cast<const char*>(static_cast<const void*>(result_.data())), result_.size()});
+      appendMessage(reply, "ok", {reinterpret_cast<const char*>(result_.data()), result_.size()});
     } catch (const Refusal& refusal) {
       appendMessage(reply, "refused", refusal.what());
     } catch (const Unsupported& unsupported) {

@@ -13,8 +13,7 @@ static_assert(std::endian::native == std::endian::little, "numbers travel as the
 
 template <class Item>
 void put(std::string& payload, std::span<const Item> items) {
-  payload.append(static_cast<const char*>(static_cast<const void*>(items.data())),
-                 items.size_bytes());
+  payload.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
 }
 
 template <class Word>
@@ -25,7 +24,7 @@ void put(std::string& payload, const Word& word) {
 template <class Item>
 void take(std::string_view& payload, std::span<Item> items) {
   if (payload.size() < items.size_bytes()) throw std::runtime_error("a run message ends early");
-  if (!items.empty()) std::memcpy(items.data(), payload.data(), items.size_bytes());
+  payload.copy(reinterpret_cast<char*>(items.data()), items.size_bytes());
   payload.remove_prefix(items.size_bytes());
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "spec/core/text.hpp"
@@ -21,10 +22,11 @@ std::string lastWords(const std::string& errors) {
     const std::string text = spec::lowerCase(line);
     return text.find("error") != std::string::npos || text.find("assert") != std::string::npos;
   };
-  const auto reason = std::find_if(lines.rbegin(), lines.rend(), givesReason);
   if (lines.empty()) return {};
-  return (reason - lines.rbegin() < 5 && reason != lines.rend() ? *reason : lines.back())
-      .substr(0, kLimitCharacters);
+  std::ranges::reverse(lines);
+  lines.resize(std::min<std::size_t>(lines.size(), 5));
+  const auto reason = std::ranges::find_if(lines, givesReason);
+  return (reason == lines.end() ? lines.front() : *reason).substr(0, kLimitCharacters);
 }
 
 }  // namespace

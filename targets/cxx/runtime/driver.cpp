@@ -72,7 +72,9 @@ void run(const tilecert::Kernel& kernel, const char* payload, std::vector<Device
 
 int main() {
   // Whatever the back end prints goes to standard error, unbuffered so that an abort loses none.
-  std::FILE* replies = fdopen(dup(STDOUT_FILENO), "wb");
+  const int output = dup(STDOUT_FILENO);
+  std::FILE* replies = output < 0 ? nullptr : fdopen(output, "wb");
+  if (replies == nullptr) return 1;
   dup2(STDERR_FILENO, STDOUT_FILENO);
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   tilecert::device::start();
