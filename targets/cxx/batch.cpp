@@ -86,16 +86,17 @@ std::map<std::size_t, std::string> errorsByKernel(std::string_view diagnostics) 
 }
 
 Outcome BatchBuilder::failureOf(const Completed& done) const {
-  const std::string complaint = withoutKernelNumber(toolchain_.tidied(done.complaint()));
+  std::string complaint = toolchain_.tidied(done.complaint());
+  // The linker first names the caller, whose mangled name can run to a page.
+  if (const std::size_t at = complaint.find("undefined reference"); at != std::string::npos)
+    complaint.erase(0, at);
+  complaint = withoutKernelNumber(complaint);
   if (done.timedOut) return {Status::TimedOut, "the compiler did not finish"};
   if (done.exit.signal != 0 || done.exit.code > 1 ||
       complaint.find("fatal error") != std::string::npos) {
     return {Status::Crashed, "the compiler failed: " + complaint};
   }
-  return {Status::Refused,
-          complaint.substr(complaint.find("undefined reference") == std::string::npos
-                               ? 0
-                               : complaint.find("undefined reference"))};
+  return {Status::Refused, complaint};
 }
 
 void BatchBuilder::place(std::vector<const Unit*> units) {
