@@ -16,7 +16,8 @@ Function functionOf(const std::string& mnemonic) {
     std::unordered_map<std::string_view, Function> all;
     for (const auto family :
          {elementwiseInstructions, tileScalarInstructions, reduceInstructions, expandInstructions,
-          convertInstructions, memoryInstructions, layoutInstructions, matrixInstructions}) {
+          convertInstructions, memoryInstructions, layoutInstructions, matrixInstructions,
+          partialInstructions, patternInstructions}) {
       for (const Definition& definition : family())
         all.emplace(definition.mnemonic, definition.run);
     }

@@ -20,7 +20,8 @@ struct Stratum {
   [[nodiscard]] bool usesMatrixUnit() const;
 };
 
-/// Rows, columns, and the depth of a matrix product, counted in the recipe's granules.
+/// Rows, columns, and a third extent such as the depth of a product, counted in the recipe's
+/// granules.
 using Domain = std::array<std::int64_t, 3>;
 
 /// The elements in a granule of rows and of columns: more than 1 where only whole boxes can move.
@@ -34,7 +35,7 @@ struct Draft {
   // The signature.
   Domain limit{1, 1, 1};
   /// Capacity beyond the limit, per operand, in rows and in blocks of columns.
-  std::array<spec::Extent, 5> slack{{{0, 0}, {0, 0}, {0, 0}, {0, 0}, {0, 0}}};
+  std::array<spec::Extent, 6> slack{{{0, 0}, {0, 0}, {0, 0}, {0, 0}, {0, 0}, {0, 0}}};
   /// One bit per operand.
   unsigned staticOperands = 0;
   /// The second operand lies on the first.

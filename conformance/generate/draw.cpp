@@ -94,6 +94,7 @@ Flavour drawFlavour(DataHint hint) {
     case DataHint::Ties: return oneOf({Exact, Close, Plain, Edge, Edge, Bits});
     case DataHint::Sums: return oneOf({Exact, Exact, Plain, Edge});
     case DataHint::Products: return oneOf({Factors, Factors, Close, Plain, Edge});
+    case DataHint::Small: return oneOf({Exact, Plain});
     case DataHint::Numbers:
     case DataHint::Quotients: break;
   }
@@ -162,6 +163,8 @@ Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t turn, std::
     const spec::Extent granule = granuleOf(stratum);
     draft.limit =
         stratum.usesMatrixUnit() ? drawMatrixLimit(size) : drawVectorLimit(size, blockOf(stratum));
+    if (!stratum.usesMatrixUnit() && stratum.recipe->usesDepth())
+      draft.limit[2] = between(1, 2 * blockOf(stratum) + 1);
     // Along a column-major tile's rows lies what lies along another's columns.
     if (stratum.recipe->operands.back().layout == spec::Layout::DN &&
         !stratum.recipe->operands.back().cols.variables().empty()) {
@@ -194,7 +197,7 @@ Draft drawSignature(const Stratum& stratum, Size size, std::uint64_t turn, std::
 }
 
 std::vector<Draft> drawRuns(const Draft& signature, int count, std::uint64_t seed) {
-  const bool hasDepth = signature.stratum.subject->family == "matrix";
+  const bool hasDepth = signature.stratum.recipe->usesDepth();
   std::vector<Draft> drafts;
   drafts.reserve(count);
   for (int run = 0; run < count; ++run) {

@@ -1,4 +1,5 @@
 #include "interpreter/drivers/convert.hpp"
+#include "interpreter/drivers/map.hpp"
 #include "interpreter/instructions/families.hpp"
 
 namespace tilecert::interpreter {
@@ -37,8 +38,21 @@ void tcvt(Step& step) {
   step.write("dst", convert(step, step.read("src"), conversion));
 }
 
+void tdequant(Step& step) {
+  constexpr Kernel kDequantise =
+      onFloats([](auto code, auto offset, auto scale) { return (code - offset) * scale; });
+  const Extent domain = step.valid("dst");
+  const auto perRow = [&](std::string_view tile) {
+    return repeated(step, tile, {domain.rows, 1}, domain);
+  };
+  Matrix codes =
+      convert(step, step.read("src"), {.from = step.dtype("src"), .to = DType::F32}).values;
+  step.write("dst", combine(step, kDequantise,
+                            {std::move(codes), perRow("offset"), perRow("scale")}, DType::F32));
+}
+
 }  // namespace
 
-std::vector<Definition> convertInstructions() { return {{"tcvt", tcvt}}; }
+std::vector<Definition> convertInstructions() { return {{"tcvt", tcvt}, {"tdequant", tdequant}}; }
 
 }  // namespace tilecert::interpreter

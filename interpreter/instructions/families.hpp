@@ -21,5 +21,7 @@ std::vector<Definition> convertInstructions();
 std::vector<Definition> memoryInstructions();
 std::vector<Definition> layoutInstructions();
 std::vector<Definition> matrixInstructions();
+std::vector<Definition> partialInstructions();
+std::vector<Definition> patternInstructions();
 
 }  // namespace tilecert::interpreter

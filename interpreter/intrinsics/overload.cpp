@@ -33,7 +33,9 @@ std::optional<std::vector<std::uint8_t>> match(const spec::Form& form,
 }
 
 /// A scalar has the element type of the first source, or of the destination if there is none.
+/// Any other number is an `int`.
 spec::DType scalarTypeOf(const spec::Call& call) {
+  if (!call.has("scalar")) return spec::DType::I32;
   const std::vector<spec::Slot>& slots = call.form->slots;
   const auto first = std::ranges::find(slots, spec::Role::Tile, &spec::Slot::role);
   return spec::dtypeOf(call.operands.at(first - slots.begin()));

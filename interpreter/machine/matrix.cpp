@@ -94,6 +94,23 @@ void Matrix::copy(std::int64_t element, const Matrix& source, std::int64_t sourc
   }
 }
 
+void Matrix::paste(const Matrix& source, std::int64_t firstCol) {
+  const auto [rows, cols] = source.extent;
+  const std::int64_t size = bytesOf(dtype);
+  for (std::int64_t i = 0; i < rows && cols > 0; ++i) {
+    std::memcpy(&bytes[index(i, firstCol) * size], &source.bytes[i * cols * size], cols * size);
+    for (std::int64_t j = 0; !(allDefined() && source.allDefined()) && j < cols; ++j)
+      copy(index(i, firstCol + j), source, source.index(i, j));
+  }
+}
+
+Matrix sideBySide(const Matrix& left, const Matrix& right) {
+  Matrix both(left.dtype, {left.extent.rows, left.extent.cols + right.extent.cols});
+  both.paste(left, 0);
+  both.paste(right, left.extent.cols);
+  return both;
+}
+
 Matrix transposed(const Matrix& source) {
   return gathered(
       source, {source.extent.cols, source.extent.rows},

@@ -57,6 +57,9 @@ struct Matrix {
   /// Copies an element of the same size, with its definedness.
   void copy(std::int64_t element, const Matrix& source, std::int64_t sourceElement);
 
+  /// Copies all of `source` into the top rows, from a column on.
+  void paste(const Matrix& source, std::int64_t firstCol);
+
   static double numberOfBits(DType dtype, std::uint64_t bits);
 
   static std::uint64_t loadBits(const std::uint8_t* from, DType dtype) {
@@ -102,5 +105,6 @@ Matrix gathered(const Matrix& source, Extent extent, const Pick& pick) {
 }
 
 Matrix transposed(const Matrix& source);
+Matrix sideBySide(const Matrix& left, const Matrix& right);
 
 }  // namespace tilecert::interpreter

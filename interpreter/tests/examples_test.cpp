@@ -69,8 +69,10 @@ bool run(const Example& example, const spec::Form& form, const spec::Profile& pr
     if (form.slots[slot].isOutput) {
       operands.push_back(bench.operand(beforeRun(texts[slot])));
     } else {
-      // Scratch is made like the first source.
-      operands.push_back(bench.operand(texts[texts[slot].empty() ? 0 : slot]));
+      // Scratch is made like the first source, if that is a tile.
+      const std::string_view scratch =
+          form.slots[0].role == spec::Role::Scalar ? "f32: 0" : texts[0];
+      operands.push_back(bench.operand(texts[slot].empty() ? scratch : texts[slot]));
     }
   }
   if (!takes(form, example.statement, operands)) return false;
@@ -112,6 +114,7 @@ TEST_CASE("convert examples") { run(convertExamples()); }
 TEST_CASE("memory examples") { run(memoryExamples()); }
 TEST_CASE("layout examples") { run(layoutExamples()); }
 TEST_CASE("matrix examples") { run(matrixExamples()); }
+TEST_CASE("irregular examples") { run(irregularExamples()); }
 
 TEST_CASE("examples of the instructions that describe tiles and views") {
   for (const ProgramExample& example : descriptorExamples()) {
@@ -125,8 +128,9 @@ TEST_CASE("examples of the instructions that describe tiles and views") {
 
 TEST_CASE("every modelled instruction and form and mode has an example") {
   Coverage coverage;
-  for (const auto family : {elementwiseExamples, tileScalarExamples, reduceExamples, expandExamples,
-                            convertExamples, memoryExamples, layoutExamples, matrixExamples})
+  for (const auto family :
+       {elementwiseExamples, tileScalarExamples, reduceExamples, expandExamples, convertExamples,
+        memoryExamples, layoutExamples, matrixExamples, irregularExamples})
     coverage = run(family(), std::move(coverage));
   const std::vector<ProgramExample> programs = descriptorExamples();
   for (const spec::Instruction& instruction : spec::Tables::builtIn().instructions()) {

@@ -18,7 +18,8 @@ bool fits(Role role, const Type& type) {
 }
 
 std::uint8_t modeValue(const Mode& mode, const std::string& written, SourcePosition position) {
-  std::string word = lowerCase(lastWord(written));
+  std::string word =
+      lowerCase(lastWord(std::string(trimmed(written.substr(0, written.find(':'))))));
   if (word.starts_with("cast_")) word.erase(0, 5);
   const auto found = std::ranges::find(mode.values, word, lowerCase);
   if (found == mode.values.end()) {

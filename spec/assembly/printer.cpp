@@ -29,16 +29,18 @@ std::string spellAttributes(const std::vector<Attribute>& attributes) {
                      }));
 }
 
+std::string spellMode(const Mode& mode, const std::string& value) {
+  if (named<DType>(mode.attribute)) return value + " : " + mode.attribute;
+  return mode.attribute.empty() ? value : fmt::format("#pto<{} {}>", mode.attribute, value);
+}
+
 std::string spellModes(const Operation& operation, bool insideIns) {
   std::vector<std::string> given;
   for (std::size_t index = 0; index < operation.form->modes.size(); ++index) {
     const Mode& mode = *operation.form->modes[index];
     const auto choice = operation.modes[index];
     if (!choice || mode.writtenInsideIns != insideIns) continue;
-    const std::string& value = mode.values[*choice];
-    given.push_back(
-        mode.name + " = " +
-        (mode.attribute.empty() ? value : fmt::format("#pto<{} {}>", mode.attribute, value)));
+    given.push_back(mode.name + " = " + spellMode(mode, mode.values[*choice]));
   }
   return given.empty() ? "" : fmt::format(" {{{}}}", fmt::join(given, ", "));
 }

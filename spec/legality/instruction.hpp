@@ -24,7 +24,8 @@ struct Slot {
 
 struct Mode {
   std::string name;
-  /// The `round_mode` of `#pto<round_mode RINT>`; empty for a plain value.
+  /// The `round_mode` of `#pto<round_mode RINT>`, or the `i32` of `1 : i32`; empty for a plain
+  /// value.
   std::string attribute;
   std::vector<std::string> values;
   /// Empty where the default is the target's own.
@@ -52,6 +53,8 @@ struct Form {
   bool omitsScratch = false;
   /// Neither the manual nor the assembler spells it.
   bool hasOwnSyntax = false;
+  /// The slots in the order of the C++ intrinsic, unless that is outputs and then inputs.
+  std::vector<std::string> intrinsicOrder;
 
   [[nodiscard]] std::optional<std::size_t> slotNamed(std::string_view name) const {
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {

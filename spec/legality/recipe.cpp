@@ -1,5 +1,7 @@
 #include "spec/legality/recipe.hpp"
 
+#include <algorithm>
+
 #include "spec/core/text.hpp"
 
 namespace tilecert::spec {
@@ -54,6 +56,16 @@ void readOption(const std::string& word, OperandRecipe& operand) {
 }
 
 }  // namespace
+
+bool Recipe::usesDepth() const {
+  const auto uses = [](const Expression& extent) {
+    return std::ranges::count(extent.variables(), static_cast<std::uint8_t>(Measure::K),
+                              &Variable::property) > 0;
+  };
+  return std::ranges::any_of(operands, [&](const OperandRecipe& operand) {
+    return uses(operand.rows) || uses(operand.cols);
+  });
+}
 
 Recipe readRecipe(const CsvRow& row, const Form& form) {
   const std::optional<DataHint> data = named<DataHint>(row.word("data"));

@@ -25,10 +25,11 @@ enum class DataHint : std::uint8_t {
   Ties,
   Sums,
   Products,
-  Quotients
+  Quotients,
+  Small
 };
 inline constexpr auto kDataHintNames = std::to_array<std::string_view>(
-    {"numbers", "bits", "counts", "powers", "ties", "sums", "products", "quotients"});
+    {"numbers", "bits", "counts", "powers", "ties", "sums", "products", "quotients", "small"});
 constexpr Words namesOf(DataHint /*tag*/) { return kDataHintNames; }
 
 struct OperandRecipe {
@@ -52,6 +53,8 @@ struct Recipe {
   /// The operands' capacities follow from one set of R, C and K, with no slack of their own.
   bool sharedCapacities = false;
   DataHint data = DataHint::Numbers;
+
+  [[nodiscard]] bool usesDepth() const;
 };
 
 Recipe readRecipe(const CsvRow& row, const Form& form);

@@ -123,10 +123,11 @@ void TableLoader::addForm(Instruction& instruction, Form form) {
 }
 
 void TableLoader::readForms() {
-  for (const CsvRow& row :
-       rows("forms.csv", {"instructions", "ins", "outs", "modes", "modelled", "syntax"})) {
+  for (const CsvRow& row : rows("forms.csv", {"instructions", "ins", "outs", "modes", "modelled",
+                                              "syntax", "intrinsic"})) {
     Form form;
     form.modelled = row.yes("modelled");
+    form.intrinsicOrder = row.words("intrinsic");
     form.hasOwnSyntax = row.word("syntax") == "own";
     bool scratchIsOptional = false;
     for (const std::string_view column : {"ins", "outs"}) {

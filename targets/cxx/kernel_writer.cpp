@@ -260,7 +260,7 @@ class FunctionWriter {
     for (std::size_t index = 0; index < slots.size(); ++index) {
       const ValueId value = operation.operands[index];
       const bool converts =
-          slots[index].role == spec::Role::Scalar &&
+          slots[index].name == "scalar" &&
           (dtypeOf(function_.typeOf(value)) != tile.dtype || !isFloat(tile.dtype));
       if (slots[index].role == spec::Role::View) {
         operands.push_back(tensor(value, tile));

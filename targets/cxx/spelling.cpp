@@ -30,18 +30,39 @@ std::string precisionArgument(const spec::Call& call) {
                      call.mode("precision") == "high" ? "HIGH_PRECISION" : "DEFAULT");
 }
 
-/// The modes that are template arguments. Where a program omits them, so does the kernel.
+std::vector<std::string> inIntrinsicOrder(const spec::Form& form,
+                                          std::vector<std::string> operands) {
+  if (form.intrinsicOrder.empty()) {
+    std::ranges::rotate(
+        operands, operands.end() - std::ranges::count(form.slots, true, &spec::Slot::isOutput));
+    return operands;
+  }
+  std::vector<std::string> ordered(operands.size());
+  std::ranges::transform(form.intrinsicOrder, ordered.begin(), [&](const std::string& slot) {
+    return operands.at(form.slotNamed(slot).value_or(operands.size()));
+  });
+  return ordered;
+}
+
+/// The modes that are template arguments. Where a program omits them, the kernel does if it may.
 std::vector<std::string> templateArguments(const spec::Call& call,
                                            const std::vector<std::string>& operands) {
+  const auto typeOf = [&](std::size_t index) {
+    return fmt::format("decltype({})", operands[index]);
+  };
+  if (call.mnemonic() == "ttri") return {typeOf(0), std::string(call.mode("upperOrLower"))};
+  if (call.mnemonic() == "tci") {
+    std::vector<std::string> arguments{typeOf(0), typeOf(0) + "::DType",
+                                       call.mode("descending") == "true" ? "1" : "0"};
+    if (call.has("tmp")) arguments.insert(arguments.begin() + 1, typeOf(2));
+    return arguments;
+  }
   if (std::ranges::none_of(call.modes, [](const auto& given) { return given.has_value(); }))
     return {};
   if (!call.mode("precision").empty()) return {precisionArgument(call)};
   if (call.mode("reluPreMode").empty()) return {};
   const std::string relu =
       call.mode("reluPreMode") == "normal_relu" ? "ReluPreMode::NormalRelu" : "ReluPreMode::NoRelu";
-  const auto typeOf = [&](std::size_t index) {
-    return fmt::format("decltype({})", operands[index]);
-  };
   // The forms with a ReLU are for accumulators, so they are named only where one is wanted.
   const bool rectifies = call.mode("reluPreMode") == "normal_relu";
   if (call.mnemonic() == "tmov")
@@ -104,10 +125,7 @@ std::string literal(const spec::Scalar& scalar) {
 
 std::string intrinsicCall(const spec::Operation& operation, std::vector<std::string> operands) {
   const spec::Call call{operation.form, {}, operation.modes};
-  std::rotate(
-      operands.begin(),
-      operands.end() - std::ranges::count(operation.form->slots, true, &spec::Slot::isOutput),
-      operands.end());
+  operands = inIntrinsicOrder(*operation.form, std::move(operands));
   const std::vector<std::string> explicitArguments = templateArguments(call, operands);
   if (const auto mode = call.mode("rmode"); !mode.empty())
     operands.push_back(fmt::format("RoundMode::CAST_{}", mode));

@@ -1,6 +1,7 @@
 #include "targets/host/call.hpp"
 
 #include <map>
+#include <utility>
 
 #include "targets/worker/backend.hpp"
 
@@ -16,7 +17,7 @@ void bindOperand(Call& call, const spec::Slot& slot, const Value& value) {
   } else if (slot.role == spec::Role::Scratch) {
     call.scratch = &std::get<Tile>(value);
   } else if (slot.isOutput) {
-    (slot.name == "dst" ? call.dst : call.found) = &std::get<Tile>(value);
+    call.found = std::exchange(call.dst, &std::get<Tile>(value));
   } else if (slot.role == spec::Role::Mask) {
     call.mask = &std::get<Tile>(value);
   } else {
@@ -50,6 +51,10 @@ void bindMode(Call& call, std::string_view name, std::string_view word) {
     call.atomicAdd = word == "atomic_add";
   } else if (name == "reluPreMode") {
     call.relu = word == "normal_relu";
+  } else if (name == "descending") {
+    call.descending = word == "true";
+  } else if (name == "upperOrLower") {
+    call.upper = word == "1";
   } else {
     throw Unsupported("host does not know the mode " + std::string(name));
   }

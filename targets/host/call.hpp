@@ -25,7 +25,7 @@ struct Call {
   const Tile* mask = nullptr;
   const Tile* scratch = nullptr;
   const Tile* dst = nullptr;
-  /// The second result of a search, beside the index in `dst`.
+  /// The first of two results, such as the value that a search found; `dst` is the second.
   const Tile* found = nullptr;
   const View* view = nullptr;
 
@@ -36,6 +36,8 @@ struct Call {
   bool pairwise = false;
   bool atomicAdd = false;
   bool relu = false;
+  bool descending = false;
+  bool upper = false;
 
   [[nodiscard]] const Tile& src(std::size_t index = 0) const { return *sources[index]; }
 };

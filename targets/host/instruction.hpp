@@ -37,6 +37,9 @@ Family layoutFamily();
 Family maskFamily();
 Family matmulFamily();
 Family memoryFamily();
+Family partialFamily();
+Family patternFamily();
 Family reduceFamily();
+Family shuffleFamily();
 
 }  // namespace tilecert::targets::host

@@ -35,6 +35,9 @@ std::vector<Example> convertExamples() {
       {"tcvt", {huge, "f16: inf 65504; -inf 1"}},
       // 2^60 + 2^36 + 1 is just past a tie, on which a double would put it.
       {"tcvt", {"i64: 0x1000001000000001; 0x1000001000000000", "f32: 0x1.000002p60; 0x1p60"}},
+      {"tdequant",
+       {"i8: -128 0 5; 1 2 127", "f32 dn: 0.5; -2", "f32 dn: 2; 0.25",
+        "f32: -65 -1 1.5; -1.5 -3.5 -253.5"}},
   };
 }
 

@@ -31,6 +31,7 @@ std::vector<Example> convertExamples();
 std::vector<Example> memoryExamples();
 std::vector<Example> layoutExamples();
 std::vector<Example> matrixExamples();
+std::vector<Example> irregularExamples();
 std::vector<ProgramExample> descriptorExamples();
 
 }  // namespace tilecert::interpreter::tests

@@ -145,8 +145,35 @@ void convert(const Call& call) {
   }
 }
 
-constexpr auto kInstructions =
-    std::to_array<Instruction>({{"tcvt", {kAnyType}, checkConvert, convert}});
+void checkDequantise(const Call& call, Checker& checker) {
+  const Tile& dst = *call.dst;
+  checker.require(isOuterRowMajor(call.src().type.layout) && isOuterRowMajor(dst.type.layout),
+                  "the source or the destination is not row-major");
+  checker.require(call.src().valid == dst.valid,
+                  "the source and the destination differ in valid region");
+  for (const Tile* tile : {&call.src(1), &call.src(2), &dst})
+    checker.require(tile->type.dtype == DType::F32 && tile->valid.rows == dst.valid.rows,
+                    "scale, offset and destination are not f32 with as many valid rows");
+}
+
+void dequantise(const Call& call) {
+  const Extent extent = call.dst->valid;
+  const Matrix codes = read(call.src(0).grid(), extent);
+  const Matrix scales = read(call.src(1).grid(), {extent.rows, 1});
+  const Matrix offsets = read(call.src(2).grid(), {extent.rows, 1});
+  Matrix values = Matrix::zeros(DType::F32, extent);
+  for (std::int64_t at = 0; at < extent.rows * extent.cols; ++at) {
+    const std::int64_t row = at / extent.cols;
+    values.as<float>()[at] =
+        (static_cast<float>(codes.as<std::int64_t>()[at]) - offsets.as<float>()[row]) *
+        scales.as<float>()[row];
+  }
+  write(call.dst->grid(), values);
+}
+
+constexpr auto kInstructions = std::to_array<Instruction>(
+    {{"tdequant", {{DType::I8, DType::I16}}, checkDequantise, dequantise},
+     {"tcvt", {kAnyType}, checkConvert, convert}});
 
 }  // namespace
 

@@ -72,6 +72,21 @@ void checkFillPad(const Call& call, Checker& checker) {
                   "a Mat tile is not NZ and padded with zero");
 }
 
+void checkFillPadInPlace(const Call& call, Checker& checker) {
+  requireVecTiles(call, checker);
+  checkFillPad(call, checker);
+}
+
+void checkFillPadExpand(const Call& call, Checker& checker) {
+  const Tile& dst = *call.dst;
+  requireVecTiles(call, checker);
+  checker.require(call.src().elementBytes() == dst.elementBytes(),
+                  "the tiles differ in element size");
+  checker.require(dst.type.pad != Pad::Null, "the destination names no pad value");
+  checker.require(dst.rows() >= call.src().rows() && dst.cols() >= call.src().cols(),
+                  "the destination is smaller than the source");
+}
+
 void move(const Call& call) {
   transfer(call, call.dst->grid(), call.src().grid(), call.dst->valid);
 }
@@ -96,6 +111,8 @@ void fillPad(const Call& call) {
 constexpr auto kInstructions = std::to_array<Instruction>({
     {"tmov", {kAnyType}, checkMove, move},
     {"tfillpad", {kUpTo32Bits}, checkFillPad, fillPad},
+    {"tfillpad_inplace", {kUpTo32Bits}, checkFillPadInPlace, fillPad},
+    {"tfillpad_expand", {kUpTo32Bits}, checkFillPadExpand, fillPad},
 });
 
 }  // namespace

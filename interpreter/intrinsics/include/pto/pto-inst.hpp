@@ -7,6 +7,7 @@
 #include "pto/instructions/convert.hpp"
 #include "pto/instructions/elementwise.hpp"
 #include "pto/instructions/expand.hpp"
+#include "pto/instructions/irregular.hpp"
 #include "pto/instructions/layout.hpp"
 #include "pto/instructions/matrix.hpp"
 #include "pto/instructions/memory.hpp"

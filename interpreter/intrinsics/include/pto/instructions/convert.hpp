@@ -32,4 +32,11 @@ RecordEvent TCVT(front::Output dst, front::Input src, front::AnyTile& tmp, Round
   return overload(dst.site, {dst, src, tmp, rounding, saturation});
 }
 
+template <class... Types, WaitEvent... Events>
+RecordEvent TDEQUANT(front::Output dst, front::Input src, front::Input scale, front::Input offset,
+                     const Events&... /*events*/) {
+  static const front::Overload overload("tdequant", "dst src scale offset");
+  return overload(dst.site, {dst, src, scale, offset});
+}
+
 }  // namespace pto

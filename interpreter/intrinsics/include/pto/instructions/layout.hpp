@@ -32,4 +32,51 @@ RecordEvent TRESHAPE(front::Output dst, front::Input src, const Events&... /*eve
   return {};
 }
 
+template <class... Types, WaitEvent... Events>
+RecordEvent TFILLPAD_INPLACE(front::Output dst, front::Input src, const Events&... /*events*/) {
+  static const front::Overload overload("tfillpad_inplace", "dst src");
+  return overload(dst.site, {dst, src});
+}
+
+template <class... Types, WaitEvent... Events>
+RecordEvent TFILLPAD_EXPAND(front::Output dst, front::Input src, const Events&... /*events*/) {
+  static const front::Overload overload("tfillpad_expand", "dst src");
+  return overload(dst.site, {dst, src});
+}
+
+template <class... Types, WaitEvent... Events>
+RecordEvent TTRANS(front::Output dst, front::Input src, front::Input tmp,
+                   const Events&... /*events*/) {
+  static const front::Overload overload("ttrans", "dst src tmp");
+  return overload(dst.site, {dst, src, tmp});
+}
+
+template <class... Types, WaitEvent... Events>
+RecordEvent TCONCAT(front::Output dst, front::Input src0, front::Input src1,
+                    const Events&... /*events*/) {
+  static const front::Overload overload("tconcat", "dst src0 src1");
+  return overload(dst.site, {dst, src0, src1});
+}
+
+template <class... Types, WaitEvent... Events>
+RecordEvent TINTERLEAVE(front::Output dst1, front::AnyTile& dst0, front::Input src1,
+                        front::Input src0, const Events&... /*events*/) {
+  static const front::Overload overload("tinterleave", "dst0 dst1 src0 src1");
+  return overload(dst1.site, {dst0, dst1, src0, src1});
+}
+
+template <class... Types, WaitEvent... Events>
+RecordEvent TDEINTERLEAVE(front::Output dst1, front::AnyTile& dst0, front::Input src1,
+                          front::Input src0, const Events&... /*events*/) {
+  static const front::Overload overload("tdeinterleave", "dst0 dst1 src0 src1");
+  return overload(dst1.site, {dst0, dst1, src0, src1});
+}
+
+template <class... Types, WaitEvent... Events>
+RecordEvent TDEINTERLEAVE(front::Output dst1, front::AnyTile& dst0, front::Input src,
+                          const Events&... /*events*/) {
+  static const front::Overload overload("tdeinterleave", "dst0 dst1 src");
+  return overload(dst1.site, {dst0, dst1, src});
+}
+
 }  // namespace pto
