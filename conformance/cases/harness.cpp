@@ -134,11 +134,12 @@ class HarnessBuilder {
   }
 
   ValueId scalar(const std::string& name, DType dtype, const Contents& contents) {
+    // A sequence must start from a scalar of its very type.
+    const DType passed = tuple_.is("tci") ? dtype : signless(dtype);
     return builder_.argument(
-        name, signless(dtype), {[dtype, contents](const Case& tuple) {
+        name, passed, {[dtype, passed, contents](const Case& tuple) {
           const std::uint64_t bits = contents.values(tuple, dtype, {}).bits(0, 0);
-          if (!isFloat(dtype))
-            return spec::Scalar{signless(dtype), true, integerOfBits(signless(dtype), bits)};
+          if (!isFloat(dtype)) return spec::Scalar{passed, true, integerOfBits(passed, bits)};
           // A scalar travels as a double, and only the plain quiet NaN survives that everywhere.
           return spec::Scalar{dtype, true, 0,
                               std::isnan(realOfBits(dtype, bits)) ? NAN : realOfBits(dtype, bits)};

@@ -116,10 +116,11 @@ void ProgramBuilder::synchronise(const spec::Operation& next) {
   }
   const std::string pipe = fmt::format("PIPE_{}", signature_.tables->pipeOf(call));
   std::vector<spec::Operation>& operations = function_.body.operations;
-  if (!pipe_.empty() && pipe != pipe_) {
+  const bool usesSeveral = pipe == "PIPE_ALL" || pipe_ == "PIPE_ALL";
+  if (!pipe_.empty() && pipe != pipe_ && !usesSeveral) {
     for (const char* flag : {"set_flag", "wait_flag"})
       operations.push_back({.kind = OpKind::Sync, .words = {flag, pipe_, pipe, "EVENT_ID0"}});
-  } else if (pipe == pipe_ && fenced_) {
+  } else if (usesSeveral || (pipe == pipe_ && fenced_)) {
     // A5 has no barrier for the vector pipe alone.
     operations.push_back({.kind = OpKind::Sync, .words = {"barrier", "PIPE_ALL"}});
   }

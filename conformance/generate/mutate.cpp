@@ -97,6 +97,7 @@ class Mutator {
         if (spec::View* view = operand.view()) view->shape[rows ? 3 : 4] = 0;
       });
     }
+
     everyTile([](Tile& tile) { tile.type.capacity.rows += 1; });
     everyTile([](Tile& tile) { tile.type.capacity.cols += 8; });
     everyTile([](Tile& tile) { tile.type.location = Location::Mat; });

@@ -72,10 +72,10 @@ void partiallyWithIndex(Step& step, const Kernel& kernel, Order beats) {
 }
 
 void tpartargmax(Step& step) {
-  partiallyWithIndex(step, kMaximum, [](double a, double b) { return a > b; });
+  partiallyWithIndex(step, kMaximum, [](double a, double b) { return a >= b; });
 }
 void tpartargmin(Step& step) {
-  partiallyWithIndex(step, kMinimum, [](double a, double b) { return a < b; });
+  partiallyWithIndex(step, kMinimum, [](double a, double b) { return a <= b; });
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 
 /// The end of what a dying worker said, where the reason is.
 std::string lastWords(const std::string& errors) {
-  constexpr std::size_t kLimitCharacters = 400;
+  constexpr std::size_t kEndCharacters = 180;
   std::vector<std::string> lines = spec::split(errors, '\n');
   const auto givesReason = [](const std::string& line) {
     const std::string text = spec::lowerCase(line);
@@ -26,7 +26,11 @@ std::string lastWords(const std::string& errors) {
   std::ranges::reverse(lines);
   lines.resize(std::min<std::size_t>(lines.size(), 5));
   const auto reason = std::ranges::find_if(lines, givesReason);
-  return (reason == lines.end() ? lines.front() : *reason).substr(0, kLimitCharacters);
+  std::string words = reason == lines.end() ? lines.front() : *reason;
+  // An assertion gives its place first and its condition last, with a long signature between.
+  if (words.size() > 2 * kEndCharacters)
+    words.replace(kEndCharacters, words.size() - 2 * kEndCharacters, " ... ");
+  return words;
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ TEST_CASE("what the tables cannot describe is refused") {
   CHECK(outcomeOf([] {
           Row tile;
           TFILLPAD<TFillPadMode::Expand>(tile, tile);
-        }).isFault("not-modelled"));
+        }).isFault("tfillpad_expand.pad"));
 }
 
 TEST_CASE("storing an undefined value names the file where it arose") {

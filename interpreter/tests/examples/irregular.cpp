@@ -16,7 +16,7 @@ std::vector<Example> irregularExamples() {
        {full, corner, indices, "i32: 70 80", "f32: 10 -2 3; 4 5 -6", "i32: 70 2 3; 4 5 6"}},
       {"tpartargmin",
        {corner, full, "i32: 70 80", indices, "f32: 1 -20 3; 4 5 -6", "i32: 1 80 3; 4 5 6"}},
-      {"tpartargmax", {"f16: 2", "f16: 2", "ui16: 7", "ui16: 8", "f16: 2", "ui16: 8"}},
+      {"tpartargmax", {"f16: 2", "f16: 2", "ui16: 7", "ui16: 8", "f16: 2", "ui16: 7"}},
       {"tci", {"i32 scalar: -1", "i32 capacity=1x8: -1 0 1 2"}},
       {"tci descending=true", {"i16 scalar: 1", "i16 capacity=1x16: 1 0 -1"}},
       {"ttri", {"i32 scalar: 0", "f32: 1 0 0; 1 1 0"}},
