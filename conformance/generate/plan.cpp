@@ -51,6 +51,19 @@ bool differOnlyInModes(Stratum a, const Stratum& b) {
   return a == b;
 }
 
+/// In runs of a small program. All runs of a program are in memory at once.
+int costOfRun(const Draft& signature) {
+  constexpr std::int64_t kSmallBytes = 4096;
+  std::int64_t tileBytes = 0;
+  const Case tuple = realise(signature);
+  for (const CaseOperand& operand : tuple.operands)
+    tileBytes += operand.tile() == nullptr ? 0 : operand.tile()->type.sizeBytes();
+  const bool isLarge =
+      signature.limit[0] * signature.limit[1] * bytesOf(signature.stratum.firstType) >
+      kSmallBytes / 2;
+  return static_cast<int>(std::max<std::int64_t>(isLarge ? 16 : 1, tileBytes / kSmallBytes));
+}
+
 class Planner {
  public:
   Planner(const Stratum& base, Tier tier, std::uint64_t seed)
@@ -148,10 +161,8 @@ class Planner {
         ++turn;
         signature = legalSignature(signature, kSizes[turn % kSizes.size()], turn);
       }
-      const bool isLarge =
-          signature.limit[0] * signature.limit[1] * bytesOf(signature.stratum.firstType) > 2048;
       const int divisor =
-          (isLarge ? 16 : 1) * (signature.staticOperands != 0 ? 2 : 1) * (shares ? 4 : 1);
+          costOfRun(signature) * (signature.staticOperands != 0 ? 2 : 1) * (shares ? 4 : 1);
       planned.push_back({signature, std::max(budget_.runsPerProgram / divisor, 3), nextSeed()});
     }
     return planned;

@@ -160,17 +160,14 @@ void Oracle::run(const Harness& harness, const targets::DataSet& data) {
   const spec::Function& function = harness.program.functions.front();
   machine_.reset();
   machine_.buffers.resize(data.size());
-  memory_.resize(std::max(memory_.size(), data.size()));
   std::vector<spec::Value> arguments(data.size());
   for (std::size_t index = 0; index < data.size(); ++index) {
     const auto* buffer = std::get_if<BufferData>(&data[index]);
     arguments[index] =
         buffer == nullptr ? spec::Value(std::get<spec::Scalar>(data[index])) : spec::Pointer{index};
     if (buffer == nullptr) continue;
-    if (std::ssize(memory_[index]) < buffer->sizeBytes) memory_[index].resize(buffer->sizeBytes);
-    buffer->scatter(memory_[index]);
     machine_.buffers[index] = {function.values[function.body.arguments[index]].name,
-                               std::span(memory_[index]).first(buffer->sizeBytes)};
+                               memory_.fill(index, *buffer)};
   }
   try {
     interpreter::Stepper(harness.program, function, arguments, machine_).run();
@@ -188,7 +185,7 @@ Expectation Oracle::expect(const Harness& harness, const targets::DataSet& data)
   expected.bytes.reserve(resultBytes(data));
   for (std::size_t index = 0; index < data.size(); ++index) {
     if (const auto* buffer = std::get_if<BufferData>(&data[index]))
-      buffer->gather(memory_[index], expected.bytes);
+      buffer->gather(memory_.bytesOf(index), expected.bytes);
   }
   for (StoreRecord& store : machine_.stores) {
     expected.elementsCompared += definedElements(store.values);

@@ -3,6 +3,7 @@
 #include "conformance/cases/harness.hpp"
 #include "conformance/results/results.hpp"
 #include "interpreter/machine/machine.hpp"
+#include "targets/global_memory.hpp"
 
 namespace tilecert::conformance {
 
@@ -28,7 +29,7 @@ class Oracle {
   void run(const Harness& harness, const targets::DataSet& data);
 
   interpreter::Machine machine_;
-  std::vector<std::vector<std::uint8_t>> memory_;
+  targets::GlobalMemory memory_;
 };
 
 struct Judgement {

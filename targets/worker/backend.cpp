@@ -4,6 +4,7 @@
 
 #include "spec/assembly/parser.hpp"
 #include "spec/core/text.hpp"
+#include "targets/global_memory.hpp"
 #include "targets/worker/protocol.hpp"
 
 namespace tilecert::targets {
@@ -34,15 +35,10 @@ class Server {
  private:
   void run(std::string_view payload) {
     decodeDataSet(payload, program_.functions.front(), data_);
-    memory_.resize(std::max(memory_.size(), data_.size()));
     std::vector<RunArgument> arguments;
     for (std::size_t index = 0; index < data_.size(); ++index) {
       if (const auto* buffer = std::get_if<BufferData>(&data_[index])) {
-        // Memory is kept between runs: nothing outside the segments is anyone's business.
-        if (std::ssize(memory_[index]) < buffer->sizeBytes)
-          memory_[index].resize(buffer->sizeBytes);
-        buffer->scatter(memory_[index]);
-        arguments.emplace_back(std::span(memory_[index]).first(buffer->sizeBytes));
+        arguments.emplace_back(memory_.fill(index, *buffer));
       } else {
         arguments.emplace_back(std::get<spec::Scalar>(data_[index]));
       }
@@ -50,14 +46,14 @@ class Server {
     backend_.run(arguments);
     for (std::size_t index = 0; index < data_.size(); ++index) {
       if (const auto* buffer = std::get_if<BufferData>(&data_[index]))
-        buffer->gather(memory_[index], result_);
+        buffer->gather(memory_.bytesOf(index), result_);
     }
   }
 
   Backend& backend_;
   spec::Module program_;
   DataSet data_;
-  std::vector<std::vector<std::uint8_t>> memory_;
+  GlobalMemory memory_;
   std::vector<std::uint8_t> result_;
 };
 
