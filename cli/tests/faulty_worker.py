@@ -40,6 +40,13 @@ class AddsOneTooMany(worker.Machine):
         self.vec[past:past + size] = bytes(size)
 
 
+class AlwaysHangs(worker.Machine):
+    def elementwise(self, name, src0, src1, dst):
+        if dst.dtype == "f16":
+            time.sleep(600)
+        super().elementwise(name, src0, src1, dst)
+
+
 class StoresOneTooMany(worker.Machine):
     def tstore(self, src, dst):
         super().tstore(src, dst)

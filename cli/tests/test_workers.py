@@ -93,6 +93,11 @@ class WorkerTest(CliTest):
                 self.assertEqual(self.matrix()["tadd", "f32"]["legal_failed"], "1")
                 self.assertEqual(self.matrix()["tadd", "f16"]["status"], "supported")
 
+    def test_a_program_that_hangs_twice_is_given_up(self):
+        self.run_faulty("AlwaysHangs", "tadd", extra="timeout_seconds = 0.5")
+        self.assertIn("hung twice", self.matrix()["tadd", "f16"]["note"])
+        self.assertEqual(self.matrix()["tadd", "f16"]["status"], "failing")
+
     def test_accepting_illegal_operands_fails_only_a_target_that_claims_checks(self):
         self.run_faulty("IgnoresViewStride", "tadd", status=0)
         self.assertEqual(self.matrix()["tadd", "f32"]["legality"], "lax")

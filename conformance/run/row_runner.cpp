@@ -9,6 +9,7 @@
 #include "conformance/generate/plan.hpp"
 #include "conformance/run/causes.hpp"
 #include "conformance/run/evidence.hpp"
+#include "conformance/run/shrink.hpp"
 #include "spec/core/text.hpp"
 
 namespace tilecert::conformance {
@@ -119,15 +120,26 @@ class RowRunner {
     examiner_.build(signatures);
   }
 
-  /// One program at a time keeps its data in the processor's cache.
+  /// A few runs at a time keep their data in the processor's cache.
   void runLegal(const PlannedProgram& program) {
+    constexpr std::size_t kRunsAtOnce = 128;
     const std::vector<Draft> drafts = runsOf(program);
+    bool ran = false;
     Group group;
-    for (const Draft& draft : drafts) group.cases.push_back(realise(draft));
-    examiner_.run({&group, 1});
-    row_.programs += group.trials.empty() ? 0 : 1;
-    for (const Trial& trial : group.trials)
-      countLegal(drafts[trial.index], group.cases[trial.index], trial);
+    for (std::size_t first = 0; first < drafts.size(); first += kRunsAtOnce) {
+      const auto some =
+          std::span(drafts).subspan(first, std::min(kRunsAtOnce, drafts.size() - first));
+      group = {.cases = {}, .harness = std::move(group.harness)};
+      for (const Draft& draft : some) group.cases.push_back(realise(draft));
+      examiner_.run({&group, 1});
+      for (const Trial& trial : group.trials)
+        countLegal(some[trial.index], group.cases[trial.index], trial);
+      ran |= !group.trials.empty();
+      // An assembler sees only the program, and one that hangs has had its chance.
+      const bool gaveUp = firstWith(group, {Verdict::NotRun}) != nullptr;
+      if (gaveUp || (ran && examiner_.description().kind == targets::Kind::Assembler)) break;
+    }
+    row_.programs += ran ? 1 : 0;
   }
 
   /// A refusal shows something only if the target took the same case without the broken rule.
