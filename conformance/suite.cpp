@@ -55,7 +55,8 @@ void work(const spec::Tables& tables, const std::vector<Task>& tasks, const Sett
   for (std::size_t number = 0; std::cin >> number;) {
     std::cin.ignore();
     const Task& task = tasks[number];
-    if (std::exchange(running, task.target) != task.target) target = startTarget(*task.target);
+    if (!target || running != task.target) target = startTarget(*task.target);
+    running = task.target;
     std::cout << toJson(runRow(tables, *task.target, *target, *task.profile, *task.instruction,
                                settings))
               << '\n'

@@ -21,8 +21,9 @@ void ttri(Step& step) {
   Matrix dst(step.dtype("dst"), step.valid("dst"));
   std::vector<double> ones(dst.size());
   for (std::int64_t i = 0; i < dst.extent.rows; ++i) {
-    for (std::int64_t j = 0; j < dst.extent.cols; ++j)
-      ones[dst.index(i, j)] = (upper ? j - i >= diagonal : j - i <= diagonal) ? 1 : 0;
+    for (std::int64_t j = 0; j < dst.extent.cols; ++j) {
+      if (upper ? j - i >= diagonal : j - i <= diagonal) ones[dst.index(i, j)] = 1;
+    }
   }
   dst.setNumbers(ones);
   step.write("dst", {std::move(dst)});
