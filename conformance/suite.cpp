@@ -50,13 +50,13 @@ std::string caveatOf(const targets::Description& target) {
 
 /// A job reads task numbers and answers each with a row, one line each way.
 void work(const spec::Tables& tables, const std::vector<Task>& tasks, const Settings& settings) {
-  const targets::Description* running = nullptr;
+  std::string running;
   std::unique_ptr<targets::Target> target;
   for (std::size_t number = 0; std::cin >> number;) {
     std::cin.ignore();
     const Task& task = tasks[number];
-    if (!target || running != task.target) target = startTarget(*task.target);
-    running = task.target;
+    if (!target || running != task.target->name) target = startTarget(*task.target);
+    running = task.target->name;
     std::cout << toJson(runRow(tables, *task.target, *target, *task.profile, *task.instruction,
                                settings))
               << '\n'

@@ -122,7 +122,7 @@ class RowRunner {
 
   /// A few runs at a time keep their data in the processor's cache.
   void runLegal(const PlannedProgram& program) {
-    constexpr std::size_t kRunsAtOnce = 128;
+    constexpr std::size_t kRunsAtOnce = 32;
     const std::vector<Draft> drafts = runsOf(program);
     bool ran = false;
     Group group;
