@@ -51,7 +51,7 @@ bool differOnlyInModes(Stratum a, const Stratum& b) {
   return a == b;
 }
 
-/// In runs of a small program. All runs of a program are in memory at once.
+/// The time that one run takes, counted in runs of a small program.
 int costOfRun(const Draft& signature) {
   constexpr std::int64_t kSmallBytes = 4096;
   std::int64_t tileBytes = 0;

@@ -2,6 +2,11 @@
 
 namespace tilecert::conformance {
 
+std::optional<std::string> Examiner::whyUnsupported(const spec::Module& program) const {
+  if (!description_.declares(profile_)) return profile_.name + " is not a declared profile";
+  return description_.whyUnsupported(program);
+}
+
 void Examiner::prepare(Group& group) {
   group.trials.reserve(group.cases.size());
   // An assembler sees only the program, so a second case of it would count the same thing twice.
@@ -26,10 +31,7 @@ void Examiner::run(std::span<Group> groups) {
   for (Group& group : groups) {
     prepare(group);
     if (group.trials.empty()) continue;
-    std::optional<std::string> unsupported = description_.whyUnsupported(group.harness.program);
-    if (!description_.declares(profile_))
-      unsupported = profile_.name + " is not a declared profile";
-    if (unsupported) {
+    if (const std::optional<std::string> unsupported = whyUnsupported(group.harness.program)) {
       for (Trial& trial : group.trials) trial.judgement = {Verdict::Unsupported, *unsupported};
       continue;
     }
@@ -78,8 +80,7 @@ void Examiner::build(std::span<const Case> signatures) {
   std::vector<targets::Job> jobs;
   for (const Case& tuple : signatures) {
     spec::Module program = harnessOf(tuple).program;
-    if (description_.declares(profile_) && !description_.whyUnsupported(program))
-      jobs.push_back({&profile_, std::move(program), {}});
+    if (!whyUnsupported(program)) jobs.push_back({&profile_, std::move(program), {}});
   }
   target_.build(jobs);
 }

@@ -52,6 +52,7 @@ class Examiner {
   }
 
  private:
+  [[nodiscard]] std::optional<std::string> whyUnsupported(const spec::Module& program) const;
   void prepare(Group& group);
   void judge(Group& group) const;
 

@@ -201,13 +201,14 @@ void TableLoader::readRules() {
                                 {"profiles", "each", "when", "status", "page"})) {
     const std::vector<RuleSet*> ruleSets = selectRuleSets(row);
     const std::size_t rulesBefore = tables_.rules_.size();
+    const auto status = keyword<Status>(row, "status");
     for (const Instruction* instruction : selectInstructions(row)) {
       const std::size_t checksBefore = tables_.checks_.size();
-      tables_.rules_.push_back(
-          {instruction->mnemonic + "." + plainName(row, "rule"), "legality", row.text("sentence"),
-           row.text("page").empty() ? instruction->page : row.text("page"),
-           keyword<Status>(row, "status") == Status::Disputed, instruction, row.words("profiles"),
-           keyword<Status>(row, "status") == Status::Refusable});
+      tables_.rules_.push_back({instruction->mnemonic + "." + plainName(row, "rule"), "legality",
+                                row.text("sentence"),
+                                row.text("page").empty() ? instruction->page : row.text("page"),
+                                status == Status::Disputed, instruction, row.words("profiles"),
+                                status == Status::Refusable});
       for (const Form* form : instruction->forms) {
         const std::vector<const Check*> bound = bindRule(row, *form);
         for (RuleSet* rules : ruleSets)

@@ -12,7 +12,7 @@ void bindOperand(Call& call, const spec::Slot& slot, const Value& value) {
   if (slot.role == spec::Role::View) {
     call.view = &std::get<View>(value);
   } else if (slot.role == spec::Role::Scalar) {
-    call.scalar = &std::get<Scalar>(value);
+    (slot.name == "diagonal" ? call.diagonal : call.scalar) = &std::get<Scalar>(value);
     call.inputs.push_back(&value);
   } else if (slot.role == spec::Role::Scratch) {
     call.scratch = &std::get<Tile>(value);

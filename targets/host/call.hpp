@@ -22,6 +22,8 @@ struct Call {
   /// The tiles among the inputs.
   std::vector<const Tile*> sources{};
   const Scalar* scalar = nullptr;
+  /// A number that is no element, so that its type need not suit the tiles'.
+  const Scalar* diagonal = nullptr;
   const Tile* mask = nullptr;
   const Tile* scratch = nullptr;
   const Tile* dst = nullptr;

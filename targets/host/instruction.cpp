@@ -15,8 +15,7 @@ const char* complaintOf(Device device, const Instruction& instruction, const Cal
   checker.require((checker.onA5() ? types.a5 : types.a2a3).has(dtype) ||
                       (call.profile == Profile::Cpu && types.cpuOnly.has(dtype)),
                   "the profile does not offer it for this element type");
-  checker.require(call.scalar == nullptr || instruction.mnemonic == "ttri" ||
-                      isFloat(call.scalar->dtype) == isFloat(dtype),
+  checker.require(call.scalar == nullptr || isFloat(call.scalar->dtype) == isFloat(dtype),
                   "one of the scalar and the tile is a float and the other an integer");
   instruction.check(call, checker);
   return checker.complaint();

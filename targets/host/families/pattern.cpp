@@ -23,13 +23,13 @@ void sequence(const Call& call) {
 }
 
 void checkTriangle(const Call& call, Checker& checker) {
-  checker.require(!isFloat(call.scalar->dtype), "the diagonal is no integer");
+  checker.require(!isFloat(call.diagonal->dtype), "the diagonal is no integer");
   if (checker.onA2A3()) requireRowMajor(call, checker);
 }
 
 void triangle(const Call& call) {
   const auto [rows, cols] = call.dst->valid;
-  const std::int64_t diagonal = std::clamp(call.scalar->integer, -rows - 1, cols + 1);
+  const std::int64_t diagonal = std::clamp(call.diagonal->integer, -rows - 1, cols + 1);
   Matrix mask = Matrix::zeros(call.dst->type.dtype, call.dst->valid);
   std::visit(
       [&](auto& lanes) {
