@@ -34,9 +34,12 @@ std::uint64_t hashOf(std::string_view text) {
   return hash;
 }
 
-bool differOnlyInModes(Stratum a, const Stratum& b) {
-  a.modes = b.modes;
-  return a == b;
+/// Does nothing unless the two differ only in their modes, and the shape is legal in both.
+bool takeShapeOf(Draft model, Draft& signature) {
+  model.stratum.modes = signature.stratum.modes;
+  if (model.stratum != signature.stratum || !isLegal(model)) return false;
+  signature = model;
+  return true;
 }
 
 /// The time that one run takes, counted in runs of a small program.
@@ -104,12 +107,8 @@ class Planner {
       // Modes can outnumber everything else. Then those of one recipe and type share signatures,
       // which a C++ compiler builds once.
       const bool shares = smallest.size() > 4 * budget_.leastPrograms && index % 8 != 0 &&
-                          differOnlyInModes(planned.back().signature.stratum, signature.stratum);
-      if (shares) {
-        const spec::ModeValues modes = signature.stratum.modes;
-        signature = planned.back().signature;
-        signature.stratum.modes = modes;
-      } else {
+                          takeShapeOf(planned.back().signature, signature);
+      if (!shares) {
         ++turn;
         signature = legalSignature(signature, kSizes[turn % kSizes.size()], turn);
       }

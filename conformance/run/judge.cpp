@@ -255,6 +255,12 @@ Judgement judgeLegal(const Harness& harness, const targets::DataSet& data,
   return judgement;
 }
 
+void excuseRefusal(const Case& tuple, Judgement& judgement) {
+  if (judgement.verdict != Verdict::Rejected || tuple.sequence) return;
+  if (const spec::Rule* rule = groundForRefusal(place(tuple).call, *tuple.profile))
+    judgement = {Verdict::Unsupported, rule->sentence + " [" + rule->id + "]"};
+}
+
 bool mayTrap(const Case& tuple, const Expectation& expected) {
   const std::string& family = tuple.subject->family;
   return (family == "elementwise" || family == "tile-scalar" || family == "expand") &&

@@ -52,6 +52,9 @@ Judgement judgeLegal(const Harness& harness, const targets::DataSet& data,
                      const Expectation& expected, const targets::Outcome& outcome,
                      std::vector<std::string>* differences = nullptr);
 
+/// Makes `unsupported` of the refusal of a case that a target may refuse.
+void excuseRefusal(const Case& tuple, Judgement& judgement);
+
 /// Whether a case divides by zero, or does something else that the manual leaves to the target. A
 /// target may then stop.
 bool mayTrap(const Case& tuple, const Expectation& expected);

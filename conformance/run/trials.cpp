@@ -57,9 +57,7 @@ void Examiner::judge(Group& group) const {
     trial.judgement = group.breaks != nullptr
                           ? judgeIllegal(*group.breaks, trial.outcome)
                           : judgeLegal(group.harness, trial.data, trial.expected, trial.outcome);
-    if (trial.judgement.verdict != Verdict::Rejected || group.cases[trial.index].sequence) continue;
-    if (const spec::Rule* rule = groundForRefusal(place(group.cases[trial.index]).call, profile_))
-      trial.judgement = {Verdict::Unsupported, rule->sentence + " [" + rule->id + "]"};
+    excuseRefusal(group.cases[trial.index], trial.judgement);
   }
   const auto trapped = [&](const Trial& trial) {
     return trial.outcome.died && mayTrap(group.cases[trial.index], trial.expected);

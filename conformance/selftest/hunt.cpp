@@ -93,9 +93,8 @@ class Hunt {
     } catch (const Unobservable&) {
       return;
     }
-    const bool mayRefuse = groundForRefusal(place(realise(draft)).call, profile_) != nullptr;
-    if (!isFailure(judgement.verdict) || (judgement.verdict == Verdict::Rejected && mayRefuse))
-      return;
+    excuseRefusal(realise(draft), judgement);
+    if (!isFailure(judgement.verdict)) return;
     Examiner examiner(description_, hosts_[index], profile_);
     record(index, realise(shrink(examiner, draft, signOf(judgement),
                                  atLarge_[index]->needsRoom ? kTriesWithRoom : kShrinkTries)));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "interpreter/numbers/integer.hpp"
+#include "interpreter/numbers/vectorised.hpp"
 
 namespace tilecert::interpreter {
 namespace {
@@ -20,19 +21,32 @@ Converted toInteger(__int128_t value, const Conversion& how, bool wrapIsSpecifie
   return {static_cast<std::uint64_t>(value), wrapIsSpecified || range.holds(value)};
 }
 
-Converted fromReal(double value, const Conversion& how) {
-  if (isFloat(how.to)) {
-    if (how.roundsToIntegral) value = roundToIntegral(value, how.rounding);
-    const double limit = formatOf(how.to).maxFinite;
-    const bool narrows = how.saturates && isFloat(how.from) && limit < formatOf(how.from).maxFinite;
-    if (narrows && std::isfinite(value)) value = std::clamp(value, -limit, limit);
-    return {bitsOfReal(how.to, value, how.rounding),
-            !(narrows || isPacked(how.to)) || !std::isnan(value)};
-  }
+bool clampsFloats(const Conversion& how) {
+  return how.saturates && isFloat(how.from) &&
+         formatOf(how.to).maxFinite < formatOf(how.from).maxFinite;
+}
+
+/// What is rounded to the format of a float result.
+double beforeRounding(double value, const Conversion& how) {
+  if (how.roundsToIntegral) value = roundToIntegral(value, how.rounding);
+  const double limit = formatOf(how.to).maxFinite;
+  return clampsFloats(how) && std::isfinite(value) ? std::clamp(value, -limit, limit) : value;
+}
+
+Converted integerOfReal(double value, const Conversion& how) {
   if (std::isnan(value)) return {0, false};
-  const double whole = std::clamp(roundToIntegral(value, how.rounding), -0x1p100, 0x1p100);
-  return toInteger(static_cast<__int128_t>(whole), how,
-                   how.wrapsFloats && std::abs(whole) < 0x1p31);
+  const double whole = roundToIntegral(value, how.rounding);
+  // The processor has an instruction for the first of these conversions.
+  const __int128_t integer = std::abs(whole) < 0x1p63
+                                 ? static_cast<std::int64_t>(whole)
+                                 : static_cast<__int128_t>(std::clamp(whole, -0x1p100, 0x1p100));
+  return toInteger(integer, how, how.wrapsFloats && std::abs(whole) < 0x1p31);
+}
+
+Converted fromReal(double value, const Conversion& how) {
+  if (!isFloat(how.to)) return integerOfReal(value, how);
+  return {bitsOfReal(how.to, beforeRounding(value, how), how.rounding),
+          !(clampsFloats(how) || isPacked(how.to)) || !std::isnan(value)};
 }
 
 Converted fromBits(std::uint64_t bits, const Conversion& how) {
@@ -76,14 +90,40 @@ Allowance allowanceOf(std::uint64_t bits, const Conversion& how, bool mayFlush) 
   return allowance;
 }
 
+/// Gives what `fromBits` would, for sources that a double holds exactly.
+void convertNumbers(const Matrix& source, Matrix& result, const Conversion& how) {
+  Chunk<double> chunk{};
+  Chunk<std::int64_t> integers{};
+  forEachChunk(source.size(), [&](std::int64_t first, std::size_t count) {
+    const std::span<double> numbers = std::span(chunk).first(count);
+    source.get(first, numbers);
+    if (!isFloat(how.to)) {
+      vectorised([how, numbers, to = integers.data()] {
+        for (std::size_t n = 0; n < numbers.size(); ++n)
+          to[n] = static_cast<std::int64_t>(integerOfReal(numbers[n], how).bits);
+      });
+      return result.set(first, std::span(integers).first(count));
+    }
+    if (how.roundsToIntegral || clampsFloats(how)) {
+      vectorised([how, numbers] {
+        for (double& value : numbers) value = beforeRounding(value, how);
+      });
+    }
+    result.set(first, numbers, how.rounding);
+  });
+}
+
 }  // namespace
 
 Result convert(const Step& step, Matrix source, const Conversion& conversion) {
   Result result{Matrix(conversion.to, source.extent)};
-  for (std::int64_t element = 0; element < source.size(); ++element) {
-    result.values.setBits(element, fromBits(source.bits(element), conversion).bits);
-    if (!source.allDefined()) result.values.setUndefined(element, source.undefinedBy(element));
+  if (bytesOf(conversion.from) <= 4) {
+    convertNumbers(source, result.values, conversion);
+  } else {
+    for (std::int64_t element = 0; element < source.size(); ++element)
+      result.values.setBits(element, fromBits(source.bits(element), conversion).bits);
   }
+  result.values.inheritUndefined(source);
   result.latitude = [source = std::move(source), conversion,
                      mayFlush = step.profile().mayFlushSubnormals](std::int64_t i, std::int64_t j) {
     return allowanceOf(source.bits(source.index(i, j)), conversion, mayFlush);

@@ -7,6 +7,7 @@
 #include "interpreter/machine/matrix.hpp"
 #include "interpreter/numbers/integer.hpp"
 #include "interpreter/numbers/real.hpp"
+#include "interpreter/numbers/vectorised.hpp"
 
 namespace tilecert::interpreter {
 
@@ -18,7 +19,9 @@ using PerSource = std::array<Item, 3>;
 struct Kernel {
   void (*onReals)(const PerSource<const double*>& sources, std::span<double> results) = nullptr;
   Open (*onOpen)(const PerSource<Open>& sources) = nullptr;
-  Integer (*onIntegers)(const PerSource<Integer>& sources) = nullptr;
+  /// Says of each result whether it is defined, and returns whether all are.
+  bool (*onIntegers)(DType type, const PerSource<const std::int64_t*>& sources,
+                     std::span<std::int64_t> results, std::uint8_t* defined) = nullptr;
 };
 
 /// A generic formula is asked only about its number of parameters here, never about its body.
@@ -34,25 +37,43 @@ constexpr auto applyFormula(const PerSource<Number>& x) {
 }
 
 template <class Formula>
+void applyToReals(const PerSource<const double*>& sources, std::span<double> results) {
+  vectorised([sources, results] {
+    const auto [a, b, c] = sources;
+    for (std::size_t n = 0; n < results.size(); ++n)
+      results[n] = applyFormula<Formula, double>({a[n], b[n], c[n]});
+  });
+}
+
+template <class Formula>
+[[gnu::flatten]] bool applyToIntegers(DType type, const PerSource<const std::int64_t*>& sources,
+                                      std::span<std::int64_t> results, std::uint8_t* defined) {
+  const auto [a, b, c] = sources;
+  bool allDefined = true;
+  for (std::size_t n = 0; n < results.size(); ++n) {
+    const Integer result = applyFormula<Formula, Integer>(
+        {Integer::of(type, a[n]), Integer::of(type, b[n]), Integer::of(type, c[n])});
+    results[n] = static_cast<std::int64_t>(result.value);
+    defined[n] = result.defined ? 1 : 0;
+    allDefined &= result.defined;
+  }
+  return allDefined;
+}
+
+template <class Formula>
 constexpr Kernel onFloats(Formula /*formula*/) {
-  return {.onReals =
-              [](const PerSource<const double*>& sources, std::span<double> results) {
-                const auto [a, b, c] = sources;
-                for (std::size_t n = 0; n < results.size(); ++n)
-                  results[n] = applyFormula<Formula, double>({a[n], b[n], c[n]});
-              },
-          .onOpen = applyFormula<Formula, Open>};
+  return {.onReals = applyToReals<Formula>, .onOpen = applyFormula<Formula, Open>};
 }
 
 template <class Formula>
 constexpr Kernel onIntegers(Formula /*formula*/) {
-  return {.onIntegers = applyFormula<Formula, Integer>};
+  return {.onIntegers = applyToIntegers<Formula>};
 }
 
 template <class Formula>
 constexpr Kernel onNumbers(Formula formula) {
   Kernel kernel = onFloats(formula);
-  kernel.onIntegers = applyFormula<Formula, Integer>;
+  kernel.onIntegers = applyToIntegers<Formula>;
   return kernel;
 }
 

@@ -3,32 +3,40 @@
 namespace tilecert::interpreter {
 namespace {
 
+/// Fills `result` chunk by chunk, with what `compute(first, sources, results)` makes of the
+/// numbers.
+template <class Number, class Compute>
+void computeInChunks(const std::vector<Matrix>& sources, Matrix& result, const Compute& compute) {
+  alignas(64) std::array<Chunk<Number>, 4> chunks;
+  PerSource<const Number*> given{};
+  for (std::size_t index = 0; index < given.size(); ++index)
+    given[index] = chunks[std::min(index, sources.size() - 1)].data();
+  forEachChunk(result.size(), [&](std::int64_t first, std::size_t count) {
+    for (std::size_t index = 0; index < sources.size(); ++index)
+      sources[index].get(first, std::span(chunks[index]).first(count));
+    const std::span<Number> results = std::span(chunks.back()).first(count);
+    compute(first, given, results);
+    result.set(first, results);
+  });
+}
+
 void computeReals(const Kernel& kernel, const std::vector<Matrix>& sources, Matrix& result) {
-  PerSource<std::vector<double>> numbers;
-  PerSource<const double*> columns{};
-  for (std::size_t index = 0; index < columns.size(); ++index) {
-    if (index < sources.size()) numbers[index] = sources[index].numbers();
-    columns[index] = numbers[std::min(index, sources.size() - 1)].data();
-  }
-  std::vector<double> values(result.size());
-  kernel.onReals(columns, values);
-  result.setNumbers(values);
+  computeInChunks<double>(sources, result, [&](std::int64_t, const auto& given, auto results) {
+    kernel.onReals(given, results);
+  });
 }
 
 void computeIntegers(const Step& step, const Kernel& kernel, const std::vector<Matrix>& sources,
                      Matrix& result) {
-  PerSource<Integer> elements{};
-  Origin noResult = kDefined;
-  for (std::int64_t element = 0; element < result.size(); ++element) {
-    for (std::size_t index = 0; index < sources.size(); ++index) {
-      elements[index] = Integer::ofBits(result.dtype, sources[index].bits(element));
-    }
-    const Integer value = kernel.onIntegers(elements);
-    result.setBits(element, static_cast<std::uint64_t>(value.value));
-    if (value.defined) continue;
-    if (noResult == kDefined) noResult = step.origin(Reason::NoResult);
-    result.setUndefined(element, noResult);
-  }
+  Chunk<std::uint8_t> defined{};
+  computeInChunks<std::int64_t>(
+      sources, result, [&](std::int64_t first, const auto& given, auto results) {
+        if (kernel.onIntegers(result.dtype, given, results, defined.data())) return;
+        const Origin noResult = step.origin(Reason::NoResult);
+        for (std::int64_t n = 0; n < std::ssize(results); ++n) {
+          if (defined[n] == 0) result.setUndefined(first + n, noResult);
+        }
+      });
 }
 
 /// Walks every path through the choices that the formula leaves to a target.
@@ -65,11 +73,7 @@ Result combine(const Step& step, const Kernel& kernel, std::vector<Matrix> sourc
   } else {
     computeIntegers(step, kernel, sources, result.values);
   }
-  for (const Matrix& source : sources) {
-    for (std::int64_t element = 0; !source.allDefined() && element < source.size(); ++element) {
-      result.values.setUndefined(element, source.undefinedBy(element));
-    }
-  }
+  for (const Matrix& source : sources) result.values.inheritUndefined(source);
   if (isFloat(resultType)) {
     result.latitude = [kernel, resultType,
                        sources = std::make_shared<const std::vector<Matrix>>(std::move(sources)),
@@ -98,11 +102,15 @@ void map(Step& step, const Kernel& kernel) {
 }
 
 Matrix repeated(Step& step, std::string_view tile, Extent pattern, Extent extent) {
-  std::vector<std::int64_t> colOf(extent.cols);
-  for (std::int64_t j = 0; j < extent.cols; ++j) colOf[j] = j % pattern.cols;
+  const Matrix source = step.read(tile, pattern);
   const std::int64_t pitch = pattern.rows == 1 ? 0 : pattern.cols;
-  return gathered(step.read(tile, pattern), extent,
-                  [&](std::int64_t i, std::int64_t j) { return i * pitch + colOf[j]; });
+  // The two usual patterns have loops of their own, which the compiler can vectorise.
+  if (pattern.cols == 1)
+    return gathered(source, extent, [=](std::int64_t i, std::int64_t) { return i * pitch; });
+  if (pattern.cols == extent.cols)
+    return gathered(source, extent, [=](std::int64_t i, std::int64_t j) { return i * pitch + j; });
+  return gathered(source, extent,
+                  [=](std::int64_t i, std::int64_t j) { return i * pitch + j % pattern.cols; });
 }
 
 }  // namespace tilecert::interpreter

@@ -18,13 +18,32 @@ struct Relation {
 
   template <class Number>
   [[nodiscard]] bool holds(Number a, Number b) const {
-    if (a == b) return equal;
-    if (a < b) return less;
-    return a > b ? greater : less && greater;  // only `ne` holds for a NaN
+    // Only `ne` holds for a NaN.
+    const bool unordered = !(a <= b) && !(a > b);
+    return (a < b && less) | (a == b && equal) | (a > b && greater) |
+           (unordered && less && greater);
   }
 };
 
 std::uint8_t bitOfColumn(std::int64_t col) { return static_cast<std::uint8_t>(1U << (col % 8)); }
+
+/// Sets the bits of the mask, for which `ordinal` puts a number in its order.
+template <class Number, class Ordinal>
+void compareRows(const Matrix& a, const Matrix& b, Relation relation, Matrix& mask,
+                 Ordinal ordinal) {
+  std::vector<Number> left(a.extent.cols);
+  std::vector<Number> right(left.size());
+  for (std::int64_t i = 0; i < a.extent.rows; ++i) {
+    a.get(a.index(i, 0), left);
+    b.get(b.index(i, 0), right);
+    for (std::size_t first = 0; first < left.size(); first += 8) {
+      unsigned byte = 0;
+      for (std::size_t j = first; j < std::min(first + 8, left.size()); ++j)
+        byte |= unsigned{relation.holds(ordinal(left[j]), ordinal(right[j]))} << (j - first);
+      mask.bytes[mask.index(i, 0) + first / 8] = static_cast<std::uint8_t>(byte);
+    }
+  }
+}
 
 }  // namespace
 
@@ -32,16 +51,18 @@ Result compare(const Step& step, Matrix a, Matrix b) {
   const Relation relation(step.call().mode("cmpMode"));
   const DType type = a.dtype;
   Result mask{Matrix(step.dtype("dst"), {a.extent.rows, spec::ceilDiv(a.extent.cols, 8)})};
+  if (isFloat(type)) {
+    compareRows<double>(a, b, relation, mask.values, std::identity());
+  } else {
+    compareRows<std::int64_t>(a, b, relation, mask.values,
+                              [type](std::int64_t x) { return Integer::of(type, x).value; });
+  }
   for (std::int64_t i = 0; i < a.extent.rows; ++i) {
-    for (std::int64_t j = 0; j < a.extent.cols; ++j) {
-      const std::int64_t at = a.index(i, j);
-      const bool holds = isFloat(type) ? relation.holds(a.number(at), b.number(at))
-                                       : relation.holds(Integer::ofBits(type, a.bits(at)).value,
-                                                        Integer::ofBits(type, b.bits(at)).value);
-      const std::int64_t byte = mask.values.index(i, j / 8);
-      if (holds) mask.values.bytes[byte] |= bitOfColumn(j);
-      for (const Matrix* source : {&a, &b})
-        mask.values.setUndefined(byte, source->undefinedBy(at), bitOfColumn(j));
+    for (std::int64_t j = 0; !(a.allDefined() && b.allDefined()) && j < a.extent.cols; ++j) {
+      for (const Matrix* source : {&a, &b}) {
+        mask.values.setUndefined(mask.values.index(i, j / 8), source->undefinedBy(a.index(i, j)),
+                                 bitOfColumn(j));
+      }
     }
     if (const std::int64_t used = a.extent.cols % 8; used != 0) {
       mask.values.setUndefined(mask.values.index(i + 1, -1), step.origin(Reason::OutsideResult),
@@ -64,14 +85,18 @@ Result compare(const Step& step, Matrix a, Matrix b) {
 Result select(Step& step, const Matrix& whenSet, const Matrix& whenClear) {
   const Extent extent = whenSet.extent;
   const Matrix mask = step.readStored("mask", {extent.rows, spec::ceilDiv(extent.cols, 8)});
-  Result result{Matrix(whenSet.dtype, extent), step.latitudeOf("mask")};
-  for (std::int64_t i = 0; i < extent.rows; ++i) {
+  const auto pick = [extent, bytes = mask.bytes.data(), pitch = mask.extent.cols](std::int64_t i,
+                                                                                  std::int64_t j) {
+    const std::int64_t isSet = bytes[i * pitch + (j >> 3)] >> (j & 7) & 1;
+    return (2 * i + isSet) * extent.cols + j;
+  };
+  Result result{gathered(sideBySide(whenClear, whenSet), extent, pick), step.latitudeOf("mask")};
+  result.values.dtype = whenSet.dtype;
+  for (std::int64_t i = 0; !mask.allDefined() && i < extent.rows; ++i) {
     for (std::int64_t j = 0; j < extent.cols; ++j) {
-      const std::int64_t at = whenSet.index(i, j);
       const std::int64_t byte = mask.index(i, j / 8);
-      result.values.copy(at, (mask.bytes[byte] & bitOfColumn(j)) != 0 ? whenSet : whenClear, at);
-      if (!mask.allDefined() && (mask.undefinedBits[byte] & bitOfColumn(j)) != 0)
-        result.values.setUndefined(at, mask.origins[byte]);
+      if ((mask.undefinedBits[byte] & bitOfColumn(j)) != 0)
+        result.values.setUndefined(whenSet.index(i, j), mask.origins[byte]);
     }
   }
   return result;

@@ -2,36 +2,56 @@
 
 #include <cmath>
 
+#include "interpreter/numbers/vectorised.hpp"
+
 namespace tilecert::interpreter {
 namespace {
 
-/// A product of two elements is exact in a double, so any vector width gives the same bits.
-#ifdef __x86_64__
-[[gnu::target_clones("avx512f", "avx2", "default")]]
-#endif
-void accumulate(double* __restrict sums, const double* a, const double* b, Extent extent,
-                std::int64_t depth) {
-  // A strip of sums stays in registers for the whole depth.
-  constexpr std::int64_t kStrip = 32;
-  const std::int64_t stripCols = extent.cols - extent.cols % kStrip;
-  for (std::int64_t j = 0; j < stripCols; j += kStrip) {
-    for (std::int64_t i = 0; i < extent.rows; ++i) {
-      std::array<double, kStrip> strip{};
-      std::copy_n(sums + i * extent.cols + j, kStrip, strip.begin());
-      for (std::int64_t k = 0; k < depth; ++k) {
-#pragma GCC unroll 32
-        for (std::int64_t n = 0; n < kStrip; ++n)
-          strip[n] += a[i * depth + k] * b[k * extent.cols + j + n];
-      }
-      std::ranges::copy(strip, sums + i * extent.cols + j);
-    }
-  }
-  for (std::int64_t i = 0; stripCols < extent.cols && i < extent.rows; ++i) {
+/// Row-major numbers, from some element of a matrix on.
+template <class Number>
+struct Corner {
+  Number* first;
+  std::int64_t pitch;
+  [[nodiscard]] Number& at(std::int64_t i, std::int64_t j) const { return first[i * pitch + j]; }
+  [[nodiscard]] Corner from(std::int64_t i, std::int64_t j) const { return {&at(i, j), pitch}; }
+};
+
+/// A block of sums stays in registers for the whole depth, and each takes its terms in order.
+template <int Rows, int Lanes>
+void accumulateBlock(Corner<double> sums, Corner<const double> a, Corner<const double> b,
+                     std::int64_t depth) {
+  vectorised([=] {
+    using Row [[gnu::vector_size(Lanes * sizeof(double))]] = double;
+    Row block[Rows];  // NOLINT(*-avoid-c-arrays): a template argument would lose the attribute
+    for (int i = 0; i < Rows; ++i) std::memcpy(&block[i], &sums.at(i, 0), sizeof(Row));
     for (std::int64_t k = 0; k < depth; ++k) {
-      for (std::int64_t j = stripCols; j < extent.cols; ++j)
-        sums[i * extent.cols + j] += a[i * depth + k] * b[k * extent.cols + j];
+      Row right;
+      std::memcpy(&right, &b.at(k, 0), sizeof right);
+#pragma GCC unroll 8
+      for (int i = 0; i < Rows; ++i) block[i] += a.at(i, k) * right;
     }
-  }
+    for (int i = 0; i < Rows; ++i) std::memcpy(&sums.at(i, 0), &block[i], sizeof(Row));
+  });
+}
+
+template <int Lanes>
+void accumulateStrip(Corner<double> sums, Corner<const double> a, Corner<const double> b,
+                     std::int64_t rows, std::int64_t depth) {
+  constexpr int kRows = 8;
+  std::int64_t i = 0;
+  for (; i + kRows <= rows; i += kRows)
+    accumulateBlock<kRows, Lanes>(sums.from(i, 0), a.from(i, 0), b, depth);
+  for (; i < rows; ++i) accumulateBlock<1, Lanes>(sums.from(i, 0), a.from(i, 0), b, depth);
+}
+
+void accumulate(Corner<double> sums, Corner<const double> a, Corner<const double> b, Extent extent,
+                std::int64_t depth) {
+  constexpr int kLanes = 8;
+  std::int64_t j = 0;
+  for (; j + kLanes <= extent.cols; j += kLanes)
+    accumulateStrip<kLanes>(sums.from(0, j), a, b.from(0, j), extent.rows, depth);
+  for (; j < extent.cols; ++j)
+    accumulateStrip<1>(sums.from(0, j), a, b.from(0, j), extent.rows, depth);
 }
 
 /// An undefined element spoils its row of the result if it is in a, and its column if it is in b.
@@ -87,14 +107,17 @@ struct Product {
 
 Result multiplyOnto(const Step& step, Matrix start, Factor a, Factor b, double operandError) {
   std::vector<double> sums = start.numbers();
-  accumulate(sums.data(), numbersOf(a).data(), numbersOf(b).data(), start.extent,
-             a.values.extent.cols);
+  const std::int64_t depth = a.values.extent.cols;
+  const std::int64_t cols = start.extent.cols;
+  if (depth > 0 && !sums.empty()) {
+    accumulate({sums.data(), cols}, {numbersOf(a).data(), depth}, {numbersOf(b).data(), cols},
+               start.extent, depth);
+  }
   Result result{start};
-  result.values.setNumbers(sums);
+  result.values.set(0, sums);
   spreadUndefined(a.values, b.values, result.values);
   if (a.scales && b.scales) spreadUndefined(*a.scales, *b.scales, result.values);
-  for (std::int64_t n = 0; !start.allDefined() && n < start.size(); ++n)
-    result.values.setUndefined(n, start.undefinedBy(n));
+  result.values.inheritUndefined(start);
   if (isFloat(start.dtype)) {
     const StepRounding rounding = step.stepRounding(start.dtype);
     result.latitude = [product = std::make_shared<const Product>(Product{

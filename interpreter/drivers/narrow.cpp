@@ -57,11 +57,9 @@ Result narrow(const Step& step, DType type, std::vector<Matrix> sources, Narrowi
   Result result{Matrix(type, sources.front().extent)};
   const auto work = std::make_shared<const Narrowed>(
       Narrowed{type, std::move(sources), std::move(formula), step.profile().mayFlushSubnormals});
-  for (std::int64_t element = 0; element < result.values.size(); ++element) {
+  for (std::int64_t element = 0; element < result.values.size(); ++element)
     result.values.setBits(element, saturatedBits(type, work->at(element).values[0]));
-    for (const Matrix& source : work->sources)
-      result.values.setUndefined(element, source.undefinedBy(element));
-  }
+  for (const Matrix& source : work->sources) result.values.inheritUndefined(source);
   result.latitude = [work](std::int64_t i, std::int64_t j) {
     return work->allowanceOf(work->sources.front().index(i, j));
   };

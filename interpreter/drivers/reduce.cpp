@@ -15,26 +15,31 @@ std::vector<double> lineOf(const Matrix& lines, std::int64_t line) {
   return numbers;
 }
 
-void foldReals(const Matrix& lines, const Kernel& kernel, Matrix& result) {
-  const std::vector<double> numbers = lines.numbers();
-  std::vector<double> totals(numbers.begin(), numbers.begin() + lines.extent.cols);
+/// `combine(sources, results)` takes the totals so far and the next element of each line.
+template <class Number, class Combine>
+void foldInOrder(const Matrix& lines, Matrix& result, const Combine& combine) {
+  std::vector<Number> totals(lines.extent.cols);
+  std::vector<Number> next(totals.size());
+  std::vector<Number> results(totals.size());
+  lines.get(0, totals);
   for (std::int64_t n = 1; n < lines.extent.rows; ++n) {
-    const double* next = &numbers[lines.index(n, 0)];
-    kernel.onReals({totals.data(), next, next}, totals);
+    lines.get(lines.index(n, 0), next);
+    combine(PerSource<const Number*>{totals.data(), next.data(), next.data()}, std::span(results));
+    totals.swap(results);
   }
-  result.setNumbers(totals);
+  result.set(0, totals);
 }
 
+void foldReals(const Matrix& lines, const Kernel& kernel, Matrix& result) {
+  foldInOrder<double>(lines, result, kernel.onReals);
+}
+
+/// Totals need no wrapping on the way: a sum or a product keeps its low bits, and an extreme fits.
 void foldIntegers(const Matrix& lines, const Kernel& kernel, Matrix& result) {
-  for (std::int64_t line = 0; line < lines.extent.cols; ++line) {
-    std::uint64_t total = lines.bits(line);
-    for (std::int64_t n = 1; n < lines.extent.rows; ++n) {
-      const Integer next = Integer::ofBits(lines.dtype, lines.bits(lines.index(n, line)));
-      total = static_cast<std::uint64_t>(
-          kernel.onIntegers({Integer::ofBits(lines.dtype, total), next, next}).value);
-    }
-    result.setBits(line, total);
-  }
+  std::vector<std::uint8_t> defined(lines.extent.cols);
+  foldInOrder<std::int64_t>(lines, result, [&](const auto& sources, auto results) {
+    kernel.onIntegers(lines.dtype, sources, results, defined.data());
+  });
 }
 
 Result fold(const Step& step, const std::shared_ptr<const Matrix>& lines, Each each,

@@ -43,7 +43,7 @@ Matrix padValueOf(const Step& step, DType type) {
   const spec::SharedConvolution& padding = bankOf(step).padding;
   if (!padding) return Matrix::undefined(type, {1, 1}, step.origin(Reason::NoResult));
   Matrix value(type, {1, 1});
-  value.setNumbers({&padding->padValue, 1});
+  value.set(0, std::span(&padding->padValue, 1));
   return value;
 }
 

@@ -32,12 +32,12 @@ inline constexpr Kernel kShiftRight = onIntegers([](auto a, auto count) { return
 inline Kernel remainderOn(const spec::Profile& profile) {
   Kernel kernel = onNumbers([](auto a, auto b) { return flooredRemainder(a, b); });
   if (profile.isLike("a2a3")) {
-    kernel.onIntegers = [](const PerSource<Integer>& x) {
+    const auto inF32Range = [](Integer a, Integer b) {
       constexpr IntegerRange kExactInF32{-(1 << 24), 1 << 24};
-      return kExactInF32.holds(x[0].value) && kExactInF32.holds(x[1].value)
-                 ? flooredRemainder(x[0], x[1])
-                 : undefined(x[0]);
+      return kExactInF32.holds(a.value) && kExactInF32.holds(b.value) ? flooredRemainder(a, b)
+                                                                      : undefined(a);
     };
+    kernel.onIntegers = onIntegers(inF32Range).onIntegers;
   }
   return kernel;
 }

@@ -17,7 +17,7 @@ Matrix inTf32(Matrix operand) {
     const double fraction = std::frexp(x, &exponent);
     x = std::ldexp(std::nearbyint(std::ldexp(fraction, kReducedBits)), exponent - kReducedBits);
   }
-  operand.setNumbers(numbers);
+  operand.set(0, numbers);
   return operand;
 }
 

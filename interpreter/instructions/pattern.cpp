@@ -21,7 +21,7 @@ void ttri(Step& step) {
       if (upper ? j - i >= diagonal : j - i <= diagonal) ones[dst.index(i, j)] = 1;
     }
   }
-  dst.setNumbers(ones);
+  dst.set(0, ones);
   step.write("dst", {std::move(dst)});
 }
 

@@ -17,14 +17,15 @@ constexpr std::int64_t kSortedTogether = 32;
 double asCompared(DType type, double value) { return isTiny(type, value) ? 0 : value; }
 
 /// Whether a target might order a group otherwise.
-bool isOrderOpen(const Matrix& src, const Matrix& index, std::span<const std::int64_t> sorted) {
+bool isOrderOpen(const Matrix& src, std::span<const double> numbers, const Matrix& index,
+                 std::span<const std::int64_t> sorted) {
   for (std::size_t n = 0; n < sorted.size(); ++n) {
-    const double value = src.number(sorted[n]);
+    const double value = numbers[sorted[n]];
     // A short group is filled up with -inf.
     if (std::isnan(value) || isTiny(src.dtype, value) ||
         (value == -INFINITY && std::ssize(sorted) < kSortedTogether))
       return true;
-    if (n == 0 || src.number(sorted[n - 1]) != value) continue;
+    if (n == 0 || numbers[sorted[n - 1]] != value) continue;
     if (src.bits(sorted[n - 1]) != src.bits(sorted[n]) || sorted[n - 1] > sorted[n] ||
         index.bits(sorted[n]) > INT32_MAX)
       return true;
@@ -39,8 +40,9 @@ void tsort32(Step& step) {
   const Matrix index = gathered(given, src.extent, [&](std::int64_t i, std::int64_t j) {
     return given.index(i % given.extent.rows, j);
   });
+  const std::vector<double> numbers = src.numbers();
   const auto rank = [&](std::int64_t at) {
-    const double value = src.number(at);
+    const double value = numbers[at];
     return std::tuple(!std::isnan(value), std::isnan(value) ? 0 : -value, index.bits(at), at);
   };
   const std::int64_t perPair = kPairBytes / bytesOf(src.dtype);
@@ -49,10 +51,13 @@ void tsort32(Step& step) {
   for (std::int64_t first = 0; first < src.size();) {
     std::vector<std::int64_t> sorted(std::min(kSortedTogether, cols - first % cols));
     std::iota(sorted.begin(), sorted.end(), first);
-    std::ranges::sort(sorted, {}, rank);
+    std::ranges::sort(sorted, [&](std::int64_t a, std::int64_t b) {
+      return std::islessgreater(numbers[a], numbers[b]) ? numbers[a] > numbers[b]
+                                                        : rank(a) < rank(b);
+    });
     const Origin undefined = std::max(src.undefinedBy(first, std::ssize(sorted)),
                                       index.undefinedBy(first, std::ssize(sorted)));
-    const bool isOpen = isOrderOpen(src, index, sorted);
+    const bool isOpen = isOrderOpen(src, numbers, index, sorted);
     for (const std::int64_t at : sorted) {
       Matrix::storeBits(&dst.bytes[first * kPairBytes], DType::UI64,
                         src.bits(at) | index.bits(at) << 32);

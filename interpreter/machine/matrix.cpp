@@ -1,33 +1,6 @@
 #include "interpreter/machine/matrix.hpp"
 
-#include <cmath>
-
-#include "interpreter/numbers/rounding.hpp"
-
 namespace tilecert::interpreter {
-namespace {
-
-/// With the type fixed, the loop has no branch on it and the compiler can vectorise it.
-template <DType Type, class Word>
-void decode(std::span<const std::uint8_t> bytes, std::span<double> values) {
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    Word word{};
-    std::memcpy(&word, &bytes[index * sizeof word], sizeof word);
-    values[index] = realOfBits(Type, word);
-  }
-}
-
-/// The host's own rounding to f32 is IEEE 754's; only its NaNs need making the same everywhere.
-void encodeF32(std::span<const double> values, std::span<std::uint8_t> bytes) {
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    const auto rounded = static_cast<float>(values[index]);
-    const std::uint32_t word =
-        std::isnan(rounded) ? 0x7fc00000U : std::bit_cast<std::uint32_t>(rounded);
-    std::memcpy(&bytes[index * sizeof word], &word, sizeof word);
-  }
-}
-
-}  // namespace
 
 Matrix Matrix::filled(DType dtype, Extent extent, std::uint64_t bits) {
   Matrix one(dtype, {1, 1});
@@ -46,26 +19,6 @@ double Matrix::numberOfBits(DType dtype, std::uint64_t bits) {
   if (isFloat(dtype)) return realOfBits(dtype, bits);
   return dtype == DType::UI64 ? static_cast<double>(bits)
                               : static_cast<double>(integerOfBits(dtype, bits));
-}
-
-std::vector<double> Matrix::numbers() const {
-  std::vector<double> values(size());
-  switch (dtype) {
-    case DType::F32: decode<DType::F32, std::uint32_t>(bytes, values); break;
-    case DType::F16: decode<DType::F16, std::uint16_t>(bytes, values); break;
-    case DType::BF16: decode<DType::BF16, std::uint16_t>(bytes, values); break;
-    default:
-      for (std::int64_t element = 0; element < size(); ++element) values[element] = number(element);
-  }
-  return values;
-}
-
-void Matrix::setNumbers(std::span<const double> values) {
-  if (dtype == DType::F32) return encodeF32(values, bytes);
-  for (std::int64_t element = 0; element < size(); ++element) {
-    setBits(element, isFloat(dtype) ? bitsOfReal(dtype, values[element])
-                                    : static_cast<std::int64_t>(values[element]));
-  }
 }
 
 Origin Matrix::undefinedBy(std::int64_t element) const {
@@ -93,6 +46,11 @@ void Matrix::setUndefined(std::int64_t element, Origin origin, std::uint8_t bits
     undefinedBits[byte] |= bitsOfEachByte;
     origins[byte] = origin;
   }
+}
+
+void Matrix::inheritUndefined(const Matrix& source) {
+  for (std::int64_t element = 0; !source.allDefined() && element < source.size(); ++element)
+    setUndefined(element, source.undefinedBy(element));
 }
 
 void Matrix::copy(std::int64_t element, const Matrix& source, std::int64_t sourceElement) {
@@ -127,9 +85,10 @@ Matrix sideBySide(const Matrix& left, const Matrix& right) {
 }
 
 Matrix cropped(const Matrix& source, Extent corner, Extent extent) {
-  return gathered(source, extent, [&](std::int64_t i, std::int64_t j) {
-    return source.index(corner.rows + i, corner.cols + j);
-  });
+  return gathered(source, extent,
+                  [corner, pitch = source.extent.cols](std::int64_t i, std::int64_t j) {
+                    return (corner.rows + i) * pitch + corner.cols + j;
+                  });
 }
 
 Matrix transposed(const Matrix& source) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "interpreter/numbers/rounding.hpp"
 #include "spec/core/operand.hpp"
 
 namespace tilecert::interpreter {
@@ -49,10 +50,14 @@ struct Matrix {
   [[nodiscard]] std::int64_t integer(std::int64_t element) const {
     return integerOfBits(dtype, bits(element));
   }
-  /// All elements at once, which is several times faster.
+  /// These take many elements at once, from `first` on, which is several times faster.
   [[nodiscard]] std::vector<double> numbers() const;
-  /// Rounds to nearest, or wraps for an integer type.
-  void setNumbers(std::span<const double> values);
+  void get(std::int64_t first, std::span<double> numbers) const;
+  void get(std::int64_t first, std::span<std::int64_t> integers) const;
+  /// An integer type takes the low bits of the whole part.
+  void set(std::int64_t first, std::span<const double> numbers,
+           Rounding rounding = Rounding::NearestEven);
+  void set(std::int64_t first, std::span<const std::int64_t> integers);
 
   [[nodiscard]] bool allDefined() const { return undefinedBits.empty(); }
   /// `kDefined`, unless a bit of the element is undefined.
@@ -60,6 +65,8 @@ struct Matrix {
   /// The same for a run of elements.
   [[nodiscard]] Origin undefinedBy(std::int64_t first, std::int64_t count) const;
   void setUndefined(std::int64_t element, Origin origin, std::uint8_t bitsOfEachByte = 0xff);
+  /// Makes each element undefined whose counterpart in `source` is.
+  void inheritUndefined(const Matrix& source);
   /// Copies an element of the same size, with its definedness.
   void copy(std::int64_t element, const Matrix& source, std::int64_t sourceElement);
 
@@ -90,17 +97,31 @@ struct Matrix {
   }
 };
 
+/// Few enough elements that their numbers stay in the processor's nearest cache.
+inline constexpr std::int64_t kChunkElements = 256;
+template <class Number>
+using Chunk = std::array<Number, kChunkElements>;
+
+/// Calls `visit(first, count)` for each chunk of that many elements.
+template <class Visit>
+void forEachChunk(std::int64_t elements, const Visit& visit) {
+  for (std::int64_t first = 0; first < elements; first += kChunkElements)
+    visit(first, static_cast<std::size_t>(std::min(kChunkElements, elements - first)));
+}
+
 /// A matrix whose element (i, j) is the source's element number `pick(i, j)`.
 template <class Pick>
-Matrix gathered(const Matrix& source, Extent extent, const Pick& pick) {
+Matrix gathered(const Matrix& source, Extent extent, Pick pick) {
   Matrix result(source.dtype, extent);
-  const std::span<std::uint8_t> to = result.bytes;
-  const std::span<const std::uint8_t> from = source.bytes;
   Matrix::withWord(source.dtype, [&](auto word) {
-    for (std::int64_t i = 0; i < extent.rows; ++i) {
-      for (std::int64_t j = 0; j < extent.cols; ++j) {
-        std::memcpy(&to[(i * extent.cols + j) * sizeof word], &from[pick(i, j) * sizeof word],
-                    sizeof word);
+    std::uint8_t* __restrict to = result.bytes.data();
+    const std::uint8_t* const from = source.bytes.data();
+    const auto [rows, cols] = extent;
+    const Pick local = pick;
+    for (std::int64_t i = 0; i < rows; ++i, to += cols * sizeof word) {
+      for (std::int64_t j = 0; j < cols; ++j) {
+        std::memcpy(&word, from + local(i, j) * sizeof word, sizeof word);
+        std::memcpy(to + j * sizeof word, &word, sizeof word);
       }
     }
   });

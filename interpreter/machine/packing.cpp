@@ -8,16 +8,22 @@ Extent elementAt(spec::Layout layout, std::int64_t i, std::int64_t j, std::int64
   return runsDownColumns(layout) ? Extent{2 * i + half, j} : Extent{i, 2 * j + half};
 }
 
-/// Calls `visit(byte, shift, element)` for both halves of each byte. The element is -1 past an odd
-/// end.
+/// Calls `visit(byte, shift, element)` for each element, with the half of a byte that holds it.
 template <class Visit>
-void forEachHalf(Extent bytes, Extent elements, spec::Layout layout, const Visit& visit) {
-  for (std::int64_t byte = 0; byte < bytes.rows * bytes.cols; ++byte) {
-    for (const int half : {0, 1}) {
-      const auto [row, col] = elementAt(layout, byte / bytes.cols, byte % bytes.cols, half);
-      visit(byte, 4 * half,
-            row < elements.rows && col < elements.cols ? row * elements.cols + col : -1);
+void forEachHalf(Extent bytes, Extent elements, spec::Layout layout, Visit visit) {
+  const bool downColumns = runsDownColumns(layout);
+  for (std::int64_t i = 0; i < elements.rows; ++i) {
+    const std::int64_t first = i * elements.cols;
+    if (downColumns) {
+      for (std::int64_t j = 0; j < elements.cols; ++j)
+        visit(i / 2 * bytes.cols + j, 4 * (i % 2), first + j);
+      continue;
     }
+    for (std::int64_t j = 0; j < elements.cols / 2; ++j) {
+      visit(i * bytes.cols + j, 0, first + 2 * j);
+      visit(i * bytes.cols + j, 4, first + 2 * j + 1);
+    }
+    if (elements.cols % 2 == 1) visit((i + 1) * bytes.cols - 1, 0, first + elements.cols - 1);
   }
 }
 
@@ -26,9 +32,13 @@ void forEachHalf(Extent bytes, Extent elements, spec::Layout layout, const Visit
 Matrix packed(const Matrix& elements, spec::Layout layout) {
   Matrix bytes(DType::UI8, asBytes(elements.extent, elements.dtype, layout));
   forEachHalf(bytes.extent, elements.extent, layout,
-              [&](std::int64_t byte, int shift, std::int64_t element) {
-                if (element < 0) return;
-                bytes.bytes[byte] |= (elements.bytes[element] & 0xfU) << shift;
+              [to = bytes.bytes.data(), from = elements.bytes.data()](
+                  std::int64_t byte, std::int64_t shift, std::int64_t element) {
+                to[byte] |= (from[element] & 0xfU) << shift;
+              });
+  if (elements.allDefined()) return bytes;
+  forEachHalf(bytes.extent, elements.extent, layout,
+              [&](std::int64_t byte, std::int64_t shift, std::int64_t element) {
                 bytes.setUndefined(byte, elements.undefinedBy(element), 0xfU << shift);
               });
   return bytes;
@@ -37,10 +47,14 @@ Matrix packed(const Matrix& elements, spec::Layout layout) {
 Matrix unpacked(const Matrix& bytes, DType dtype, spec::Layout layout, Extent extent) {
   Matrix elements(dtype, extent);
   forEachHalf(bytes.extent, extent, layout,
-              [&](std::int64_t byte, int shift, std::int64_t element) {
-                if (element < 0) return;
-                elements.bytes[element] = bytes.bytes[byte] >> shift & 0xfU;
-                if (!bytes.allDefined() && (bytes.undefinedBits[byte] >> shift & 0xfU) != 0)
+              [to = elements.bytes.data(), from = bytes.bytes.data()](
+                  std::int64_t byte, std::int64_t shift, std::int64_t element) {
+                to[element] = from[byte] >> shift & 0xfU;
+              });
+  if (bytes.allDefined()) return elements;
+  forEachHalf(bytes.extent, extent, layout,
+              [&](std::int64_t byte, std::int64_t shift, std::int64_t element) {
+                if ((bytes.undefinedBits[byte] >> shift & 0xfU) != 0)
                   elements.setUndefined(element, bytes.origins[byte]);
               });
   return elements;

@@ -26,9 +26,13 @@ struct Integer {
   spec::DType type;
   bool defined = true;
 
-  static constexpr Integer ofBits(spec::DType type, std::uint64_t bits) {
-    return {type == spec::DType::UI64 ? __int128_t{bits} : __int128_t{integerOfBits(type, bits)},
+  /// From what `integerOfBits` gives.
+  static constexpr Integer of(spec::DType type, std::int64_t number) {
+    return {type == spec::DType::UI64 ? __int128_t{static_cast<std::uint64_t>(number)} : number,
             type};
+  }
+  static constexpr Integer ofBits(spec::DType type, std::uint64_t bits) {
+    return of(type, integerOfBits(type, bits));
   }
 };
 

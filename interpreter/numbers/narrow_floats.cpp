@@ -1,6 +1,7 @@
 #include "interpreter/numbers/narrow_floats.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <vector>
@@ -13,9 +14,22 @@ struct Code {
   std::uint8_t bits;
 };
 
+/// No format has more than three bits of fraction, or an exponent past 127. So magnitudes fall into
+/// slices, by their exponent and those three bits, of which only the first value can have a code.
+constexpr int kSliceShift = 52 - 3;
+constexpr std::int64_t kFirstSlice = std::bit_cast<std::int64_t>(0x1p-128) >> kSliceShift;
+constexpr std::int64_t kSlices = 256 * 8 + 1;
+
+std::int64_t sliceOf(double magnitude) {
+  return std::clamp<std::int64_t>(
+      (std::bit_cast<std::int64_t>(magnitude) >> kSliceShift) - kFirstSlice, 0, kSlices - 1);
+}
+
 struct Codes {
   /// In rising order. The last may stand for overflow, with the magnitude that would come next.
   std::vector<Code> magnitudes;
+  /// For each slice, the first of them that is in no earlier one, or else the last.
+  std::array<std::uint8_t, kSlices> firstOfSlice{};
   bool overflows = false;
   std::uint8_t signBit = 0;
   std::uint8_t nan = 0;
@@ -41,6 +55,12 @@ Codes listCodes(DType type) {
     codes.magnitudes.push_back(found->second.first);
     codes.overflows = true;
     codes.nan = found->second.second;
+  }
+  std::size_t next = 0;
+  for (std::int64_t slice = 0; slice < kSlices; ++slice) {
+    if (next + 1 < codes.magnitudes.size() && sliceOf(codes.magnitudes[next].magnitude) < slice)
+      ++next;
+    codes.firstOfSlice[slice] = static_cast<std::uint8_t>(next);
   }
   return codes;
 }
@@ -72,8 +92,8 @@ std::uint8_t bitsOfNarrowReal(DType type, double value, Rounding rounding) {
   if (std::isnan(value)) return codes.nan;
   if (type == DType::HiF8 && rounding == Rounding::NearestEven) rounding = Rounding::NearestAway;
   const std::vector<Code>& all = codes.magnitudes;
-  const auto upper =
-      std::ranges::lower_bound(all.begin(), all.end() - 1, std::abs(value), {}, &Code::magnitude);
+  auto upper = all.begin() + codes.firstOfSlice[sliceOf(std::abs(value))];
+  if (upper + 1 != all.end() && upper->magnitude < std::abs(value)) ++upper;
   const bool isOverflow = codes.overflows && upper + 1 == all.end();
   const bool isSettled = upper == all.begin() || std::isinf(value) ||
                          (!isOverflow && upper->magnitude <= std::abs(value));

@@ -16,7 +16,7 @@ template <Real R>
 R maximum(R a, R b) {
   const double x = valueOf(a);
   const double y = valueOf(b);
-  const bool first = x > y || std::isnan(x) || (x == y && std::signbit(y));
+  const bool first = x > y || std::isnan(x) || (x == y && std::copysign(1.0, y) < 0);
   const R result = like(a, first ? x : y);
   return x > y || x < y ? result : either(result, like(a, first ? y : x));
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "spec/core/dtype.hpp"
@@ -34,6 +36,53 @@ constexpr FloatFormat formatOf(DType type) {
   }
 }
 
+/// Drops the low bits of a magnitude, rounding what is kept.
+constexpr std::int64_t dropBits(std::int64_t magnitude, std::int64_t count, bool negative,
+                                Rounding rounding) {
+  const std::int64_t kept = magnitude >> count;
+  const std::int64_t up = -(-magnitude >> count);
+  const std::int64_t halves = magnitude >> (count - 1);
+  switch (rounding) {
+    case Rounding::NearestEven: return (((magnitude - 1 + (kept & 1)) >> (count - 1)) + 1) >> 1;
+    case Rounding::NearestAway: return (halves + 1) >> 1;
+    case Rounding::Down: return negative ? up : kept;
+    case Rounding::Up: return negative ? kept : up;
+    case Rounding::Odd: return kept | (up - kept);
+    case Rounding::TowardZero: break;
+  }
+  return kept;
+}
+
+/// `bitsOfReal` for f32, f16 and bf16. It has no branch on the value, so loops over it vectorise.
+constexpr std::uint32_t bitsOfWideReal(DType type, double value, Rounding rounding) {
+  constexpr std::int64_t kDoubleFraction = 52;
+  constexpr std::int64_t kHidden = std::int64_t{1} << kDoubleFraction;
+  constexpr std::int64_t kDoubleInfinity = 0x7ff * kHidden;
+  const FloatFormat format = formatOf(type);
+  const std::int64_t fraction = format.precision - 1;
+  const std::int64_t signBit = std::int64_t{1} << (bitsOf(type) - 1);
+  const std::int64_t infinity = (signBit - 1) >> fraction << fraction;
+
+  const bool negative = std::bit_cast<std::int64_t>(value) < 0;
+  const std::int64_t bits = std::bit_cast<std::int64_t>(value) & INT64_MAX;
+  const std::int64_t aboveMin = (bits >> kDoubleFraction) - 1023 - format.minExponent;
+  const std::int64_t binades = aboveMin > 0 ? aboveMin : 0;
+  const std::int64_t lost = binades - aboveMin < fraction + 3 ? binades - aboveMin : fraction + 3;
+  // The hidden bit, and any carry out of the fraction, add themselves to the exponent field.
+  const std::int64_t rounded =
+      (binades << fraction) + dropBits((bits & (kHidden - 1)) + kHidden,
+                                       kDoubleFraction - fraction + lost, negative, rounding);
+  const bool awayFromZero =
+      rounding <= Rounding::NearestAway || rounding == (negative ? Rounding::Down : Rounding::Up);
+  const std::int64_t limit = awayFromZero ? infinity : infinity - 1;
+  std::int64_t result = rounded < limit ? rounded : limit;
+  result = bits == 0 ? 0 : result;
+  result = bits == kDoubleInfinity ? infinity : result;
+  result |= negative ? signBit : 0;
+  return static_cast<std::uint32_t>(
+      bits > kDoubleInfinity ? infinity | std::int64_t{1} << (fraction - 1) : result);
+}
+
 /// Any NaN becomes the positive quiet NaN without payload. Where a format lacks infinity, f8e4m3
 /// overflows to NaN and the others saturate. hif8 has no even neighbour, so its ties go away.
 std::uint32_t bitsOfReal(DType type, double value, Rounding rounding = Rounding::NearestEven);
@@ -42,7 +91,18 @@ inline double roundTo(DType type, double value, Rounding rounding = Rounding::Ne
   return realOfBits(type, bitsOfReal(type, value, rounding));
 }
 
-double roundToIntegral(double value, Rounding rounding);
+inline double roundToIntegral(double value, Rounding rounding) {
+  switch (rounding) {
+    case Rounding::NearestEven: return std::nearbyint(value);
+    case Rounding::NearestAway: return std::round(value);
+    case Rounding::Down: return std::floor(value);
+    case Rounding::Up: return std::ceil(value);
+    case Rounding::Odd:
+      return std::fmod(std::floor(value), 2) != 0 ? std::floor(value) : std::ceil(value);
+    case Rounding::TowardZero: break;
+  }
+  return std::trunc(value);
+}
 
 /// The spacing of the type's numbers at a value's magnitude.
 double ulpAt(DType type, double value);

@@ -9,7 +9,7 @@ namespace {
 class Axis {
  public:
   void add(std::int64_t extent, std::int64_t strideBytes) {
-    digits_[size_++] = {extent, strideBytes};
+    if (extent != 1) digits_[size_++] = {extent, strideBytes};
   }
 
   [[nodiscard]] std::int64_t offsetOf(std::int64_t index) const {
@@ -27,11 +27,25 @@ class Axis {
     std::int64_t filled = 1;
     for (const auto& [extent, strideBytes] : std::span(digits_).first(size_)) {
       const std::int64_t end = std::min(count, times(filled, extent));
-      for (std::int64_t index = filled; index < end; ++index)
-        result[index] = result[index - filled] + strideBytes;
+      if (filled == 1) {
+        for (std::int64_t index = 1; index < end; ++index) result[index] += index * strideBytes;
+      } else {
+        for (std::int64_t index = filled; index < end; ++index)
+          result[index] = result[index - filled] + strideBytes;
+      }
       filled = std::max(filled, end);
     }
     return result;
+  }
+
+  /// How many indices from 0 are adjacent elements.
+  [[nodiscard]] std::int64_t runElements(std::int64_t elementBytes) const {
+    std::int64_t run = 1;
+    for (const auto& [extent, strideBytes] : std::span(digits_).first(size_)) {
+      if (strideBytes != times(run, elementBytes)) break;
+      run = times(run, extent);
+    }
+    return run;
   }
 
  private:
@@ -45,10 +59,8 @@ struct Axes {
 
   [[nodiscard]] Addressing over(Extent region, std::int64_t baseBytes,
                                 std::int64_t elementBytes) const {
-    Addressing result{rows.firstOffsets(region.rows, baseBytes), cols.firstOffsets(region.cols, 0)};
-    std::int64_t& run = result.runElements;
-    while (run < region.cols && result.colBytes[run] == run * elementBytes) ++run;
-    return result;
+    return {rows.firstOffsets(region.rows, baseBytes), cols.firstOffsets(region.cols, 0),
+            std::max<std::int64_t>(std::min(cols.runElements(elementBytes), region.cols), 1)};
   }
 };
 

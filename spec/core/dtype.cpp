@@ -30,9 +30,7 @@ double hiFloatMagnitudeOf(unsigned bits) {
   return std::ldexp(bits % (1U << fractionBits) + (1U << fractionBits), exponent - fractionBits);
 }
 
-}  // namespace
-
-double realOfNarrowBits(DType type, std::uint8_t bits) {
+double decodeNarrow(DType type, std::uint8_t bits) {
   if (type == DType::E8M0) return bits == 0xff ? NAN : std::ldexp(1.0, bits - 127);
   const unsigned signBit = 1U << (bitsOf(type) - 1);
   const unsigned rest = bits % signBit;
@@ -46,6 +44,21 @@ double realOfNarrowBits(DType type, std::uint8_t bits) {
     case DType::F4E2M1: return sign * magnitudeOf(rest, 1, 1);
     default: return sign * magnitudeOf(rest, 2, 1);
   }
+}
+
+}  // namespace
+
+double realOfNarrowBits(DType type, std::uint8_t bits) {
+  constexpr auto kFirst = static_cast<std::size_t>(DType::F8E4M3);
+  static const auto tables = [] {
+    std::array<std::array<double, 256>, static_cast<std::size_t>(DType::I4) - kFirst> all{};
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      for (unsigned code = 0; code < 256; ++code)
+        all[index][code] = decodeNarrow(static_cast<DType>(kFirst + index), code);
+    }
+    return all;
+  }();
+  return tables.at(static_cast<std::size_t>(type) - kFirst)[bits];
 }
 
 }  // namespace tilecert::spec

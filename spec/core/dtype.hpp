@@ -42,12 +42,10 @@ constexpr bool isUnsigned(DType type) {
   return type == DType::UI8 || type == DType::UI16 || type == DType::UI32 || type == DType::UI64;
 }
 
+inline constexpr std::array<std::uint8_t, kDTypeNames.size()> kDTypeBytes{
+    4, 2, 2, 1, 1, 2, 2, 4, 4, 8, 8, 1, 1, 1, 1, 1, 1, 1, 1, 8, 8};
 /// The size of the C++ type, which for a packed type is the byte that holds two.
-constexpr std::int64_t bytesOf(DType type) {
-  constexpr std::array<std::int64_t, kDTypeNames.size()> kBytes{4, 2, 2, 1, 1, 2, 2, 4, 4, 8, 8,
-                                                                1, 1, 1, 1, 1, 1, 1, 1, 8, 8};
-  return kBytes[static_cast<std::size_t>(type)];
-}
+constexpr std::int64_t bytesOf(DType type) { return kDTypeBytes[static_cast<std::size_t>(type)]; }
 constexpr int bitsOf(DType type) {
   if (isPacked(type)) return 4;
   return type == DType::I1 ? 1 : static_cast<int>(bytesOf(type)) * 8;

@@ -26,8 +26,10 @@ bool lieSideBySide(const Tile& a, const Tile& b) {
 Extent extentOf(Layout layout, std::span<const std::int64_t> shape) {
   Extent extent;
   for (std::size_t level = 0; level < shape.size(); ++level) {
+    const std::int64_t factor = shape[shape.size() - 1 - level];
+    if (factor == 1) continue;
     std::int64_t& length = countsRows(layout, level) ? extent.rows : extent.cols;
-    length = times(length, shape[shape.size() - 1 - level]);
+    length = times(length, factor);
   }
   return extent;
 }

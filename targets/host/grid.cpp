@@ -75,41 +75,17 @@ bool isDense(const Grid& grid, Extent extent) {
 
 }  // namespace
 
-Axis& Axis::nest(std::int64_t count, std::int64_t strideBits) {
-  // The fewer the digits, the longer the runs and the fewer the divisions.
-  if (count == 1) return *this;
-  Digit& last = digits_[slowest_];
-  if (length_ == 1) {
-    last = {count, strideBits};
-  } else if (strideBits == last.count * last.strideBits) {
-    last.count *= count;
-  } else {
-    digits_[++slowest_] = {count, strideBits};
-  }
+Side& Side::nest(std::int64_t count, std::int64_t strideBits) {
+  axis_.then(count, strideBits);
   length_ *= count;
   return *this;
 }
 
-Axis Axis::part(std::int64_t first, std::int64_t length) const {
-  Axis part = *this;
+Side Side::part(std::int64_t first, std::int64_t length) const {
+  Side part = *this;
   part.length_ = std::max<std::int64_t>(std::min(length, length_ - first), 0);
-  if (part.length_ > 0) part.first_ += first;
+  if (part.length_ > 0) part.axis_ = axis_.from(first);
   return part;
-}
-
-std::int64_t Axis::offsetBits(std::int64_t index) const {
-  index += first_;
-  std::int64_t offset = 0;
-  for (std::size_t digit = 0; digit < slowest_; ++digit) {
-    offset += index % digits_[digit].count * digits_[digit].strideBits;
-    index /= digits_[digit].count;
-  }
-  return offset + index * digits_[slowest_].strideBits;
-}
-
-std::int64_t Axis::runElementsFrom(std::int64_t index) const {
-  if (slowest_ == 0) return length_ - index;
-  return std::min(length_ - index, digits_[0].count - (first_ + index) % digits_[0].count);
 }
 
 Grid Grid::rowMajor(std::uint8_t* origin, DType dtype, Extent extent) {
@@ -130,23 +106,25 @@ Grid Grid::rowsAs(DType other) const {
                                       ? cols.runElementsFrom(0)
                                       : std::min<std::int64_t>(cols.length(), 1);
   return {byteAt(origin, cols.offsetBits(0)), other, rows,
-          Axis().nest(contiguous * elementBits / bitsOf(other), bitsOf(other))};
+          Side().nest(contiguous * elementBits / bitsOf(other), bitsOf(other))};
 }
 
 Grid Grid::repeatingColumns(std::int64_t period, std::int64_t length) const {
   const std::int64_t count = std::min(period, cols.runElementsFrom(0));
   if (count == 0) return *this;
   return {byteAt(origin, cols.offsetBits(0)), dtype, rows,
-          Axis().nest(count, cols.runStrideBits()).nest(spec::ceilDiv(length, count), 0)};
+          Side().nest(count, cols.runStrideBits()).nest(spec::ceilDiv(length, count), 0)};
 }
 
 std::uint64_t Grid::get(std::int64_t row, std::int64_t col) const {
   if (!holds(*this, row, col)) return 0;
   const std::int64_t offsetBits = offsetBitsOf(*this, row, col);
-  std::array<std::uint8_t, 8> element{};
-  copyRun({element.data(), 0}, {byteAt(origin, offsetBits), 0}, 1, bytesOf(dtype));
-  const auto bits = std::bit_cast<std::uint64_t>(element);
-  return isPacked(dtype) ? bits >> (offsetBits & 4) & 0xfU : bits;
+  const std::uint8_t* const byte = byteAt(origin, offsetBits);
+  if (isPacked(dtype)) return *byte >> (offsetBits & 4) & 0xfU;
+  std::uint64_t bits = 0;
+  for (std::int64_t index = 0; index < bytesOf(dtype); ++index)
+    bits |= std::uint64_t{byte[index]} << (8 * index);
+  return bits;
 }
 
 void Grid::set(std::int64_t row, std::int64_t col, std::uint64_t bits) const {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
 
-#include "spec/core/operand.hpp"
+#include "targets/axis.hpp"
 
 /// Where elements lie in memory. Every layout of a tile or a view, every window and every broadcast
 /// is a grid, so one copy serves them all. Offsets count bits, since two elements may share a byte.
@@ -12,37 +12,32 @@ namespace tilecert::targets::host {
 using spec::DType;
 using spec::Extent;
 
-/// Turns a row or column number into an offset, by reading it as the digits of a mixed radix.
-class Axis {
+/// An axis that ends, so that no access can reach past a tile.
+class Side {
  public:
   /// Adds a digit that varies more slowly than those before it.
-  Axis& nest(std::int64_t count, std::int64_t strideBits);
+  Side& nest(std::int64_t count, std::int64_t strideBits);
   /// At most `length` elements from `first` on, which must not be negative.
-  [[nodiscard]] Axis part(std::int64_t first, std::int64_t length) const;
+  [[nodiscard]] Side part(std::int64_t first, std::int64_t length) const;
 
   [[nodiscard]] std::int64_t length() const { return length_; }
-  [[nodiscard]] std::int64_t offsetBits(std::int64_t index) const;
+  [[nodiscard]] std::int64_t offsetBits(std::int64_t index) const { return axis_.offsetOf(index); }
   /// A run is a stretch of evenly spaced elements.
-  [[nodiscard]] std::int64_t runElementsFrom(std::int64_t index) const;
-  [[nodiscard]] std::int64_t runStrideBits() const { return digits_[0].strideBits; }
+  [[nodiscard]] std::int64_t runElementsFrom(std::int64_t index) const {
+    return std::min(length_ - index, axis_.run(index));
+  }
+  [[nodiscard]] std::int64_t runStrideBits() const { return axis_.stride(); }
 
  private:
-  struct Digit {
-    std::int64_t count = 1;
-    std::int64_t strideBits = 0;
-  };
-
-  std::array<Digit, spec::kViewRank> digits_{};
-  std::size_t slowest_ = 0;
-  std::int64_t first_ = 0;
+  Axis axis_;
   std::int64_t length_ = 1;
 };
 
 struct Grid {
   std::uint8_t* origin = nullptr;
   DType dtype = DType::F32;
-  Axis rows{};
-  Axis cols{};
+  Side rows{};
+  Side cols{};
 
   static Grid rowMajor(std::uint8_t* origin, DType dtype, Extent extent);
 

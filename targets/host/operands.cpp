@@ -35,7 +35,7 @@ bool countsColumns(Layout layout, std::size_t fromLast) {
   }
 }
 
-Axis& axisOf(Grid& grid, Layout layout, std::size_t fromLast) {
+Side& axisOf(Grid& grid, Layout layout, std::size_t fromLast) {
   return countsColumns(layout, fromLast) ? grid.cols : grid.rows;
 }
 
@@ -77,7 +77,7 @@ Extent pitchOfBoxes(const Tile& tile) {
 std::int64_t spanBytesOf(const Tile& tile) {
   if (!tile.window) return tile.sizeBytes();
   if (tile.isEmpty()) return 0;
-  const auto along = [](const Axis& axis, std::int64_t count) {
+  const auto along = [](const Side& axis, std::int64_t count) {
     return axis.offsetBits(count - 1) - axis.offsetBits(0);
   };
   return (along(tile.window->rows, tile.valid.rows) + along(tile.window->cols, tile.valid.cols)) /

@@ -24,54 +24,6 @@ Axis& axisAt(Grid& grid, spec::Layout layout, std::size_t level) {
 
 }  // namespace
 
-Axis& Axis::then(std::int64_t extent, std::int64_t stride) {
-  if (extent <= 1) return *this;
-  if (count_ > 0) {
-    Digit& last = digits_[count_ - 1];
-    if (spec::times(last.extent, last.stride) == stride) {
-      last.extent = spec::times(last.extent, extent);
-      return *this;
-    }
-  }
-  digits_.at(count_++) = {extent, stride};
-  return *this;
-}
-
-Axis Axis::from(std::int64_t first) const {
-  Axis moved = *this;
-  moved.first_ += first;
-  return moved;
-}
-
-Axis Axis::every(std::int64_t step) const {
-  if (count_ > 1 && period() % step != 0)
-    throw Unsupported(fmt::format("a step of {} does not divide a box of {}", step, period()));
-  Axis sparse;
-  sparse.base_ = base_ + first_ % step * stride();
-  sparse.first_ = first_ / step;
-  sparse.then(count_ > 1 ? period() / step : spec::kHuge, stride() * step);
-  for (std::size_t digit = 1; digit < count_; ++digit)
-    sparse.then(digits_[digit].extent, digits_[digit].stride);
-  return sparse;
-}
-
-Axis Axis::straightened() const {
-  Axis line = linear(stride());
-  line.base_ = origin();
-  return line;
-}
-
-std::int64_t Axis::origin() const {
-  std::int64_t offset = base_;
-  std::int64_t rest = first_;
-  for (std::size_t digit = 0; digit < count_ && rest != 0; ++digit) {
-    const auto [extent, stride] = digits_[digit];
-    offset = spec::plus(offset, spec::times(digit + 1 == count_ ? rest : rest % extent, stride));
-    rest /= extent;
-  }
-  return offset;
-}
-
 Grid Grid::from(Extent corner) const {
   return {memory, dtype, offsetBytes, rows.from(corner.rows), cols.from(corner.cols), depth};
 }
