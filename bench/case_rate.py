@@ -14,7 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-TILECERT = os.environ.get("TILECERT", Path(__file__).resolve().parents[1] / "build/bin/tilecert")
+from timing import TILECERT, children_cpu_seconds
+
 NOT_JUDGED = {"not-run", "unsupported", "blocked"}
 
 
@@ -44,8 +45,7 @@ def main() -> int:
         out = Path(arguments[arguments.index("--out") + 1])
         results = json.loads((out / "results.json").read_text())
 
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu_seconds = usage.ru_utime + usage.ru_stime
+    cpu_seconds = children_cpu_seconds()
     rows = results["rows"]
     cases = sum(count for row in rows for cell in row["cells"] for side in ("legal", "illegal")
                 for verdict, count in cell[side].items() if verdict not in NOT_JUDGED)

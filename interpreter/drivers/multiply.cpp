@@ -68,11 +68,12 @@ void spreadUndefined(const Matrix& a, const Matrix& b, Matrix& result) {
   }
 }
 
-std::vector<double> numbersOf(const Factor& factor) {
-  std::vector<double> numbers = factor.values.numbers();
+const double* numbersOf(const Factor& factor, std::vector<double>& numbers) {
+  numbers.resize(factor.values.size());
+  factor.values.get(0, numbers);
   for (std::int64_t n = 0; factor.scales && n < factor.values.size(); ++n)
     numbers[n] *= factor.scales->number(n);
-  return numbers;
+  return numbers.data();
 }
 
 double numberAt(const Factor& factor, std::int64_t row, std::int64_t col) {
@@ -106,11 +107,15 @@ struct Product {
 }  // namespace
 
 Result multiplyOnto(const Step& step, Matrix start, Factor a, Factor b, double operandError) {
-  std::vector<double> sums = start.numbers();
+  // Fresh pages for these would take as long as the arithmetic.
+  thread_local std::array<std::vector<double>, 3> room;
+  auto& [sums, left, right] = room;
+  sums.resize(start.size());
+  start.get(0, sums);
   const std::int64_t depth = a.values.extent.cols;
   const std::int64_t cols = start.extent.cols;
   if (depth > 0 && !sums.empty()) {
-    accumulate({sums.data(), cols}, {numbersOf(a).data(), depth}, {numbersOf(b).data(), cols},
+    accumulate({sums.data(), cols}, {numbersOf(a, left), depth}, {numbersOf(b, right), cols},
                start.extent, depth);
   }
   Result result{start};

@@ -38,8 +38,9 @@ bool isTiny(DType type, double value) {
 }
 
 double wideRealOf(__int128_t integer) {
-  const auto rounded = static_cast<double>(integer);
-  return towardOdd(rounded, static_cast<double>(integer - static_cast<__int128_t>(rounded)));
+  // Each half of a 64-bit integer is exact in a double.
+  return wideSum(static_cast<double>(static_cast<std::int64_t>(integer >> 32)) * 0x1p32,
+                 static_cast<std::uint32_t>(integer));
 }
 
 double wideSum(double a, double b) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -36,18 +37,20 @@ constexpr FloatFormat formatOf(DType type) {
   }
 }
 
+/// All ones or all zeros.
+using Mask = std::int64_t;
+
 /// Drops the low bits of a magnitude, rounding what is kept.
-constexpr std::int64_t dropBits(std::int64_t magnitude, std::int64_t count, bool negative,
+constexpr std::int64_t dropBits(std::int64_t magnitude, std::int64_t count, Mask negative,
                                 Rounding rounding) {
   const std::int64_t kept = magnitude >> count;
-  const std::int64_t up = -(-magnitude >> count);
-  const std::int64_t halves = magnitude >> (count - 1);
+  const std::int64_t inexact = -(-magnitude >> count) - kept;
   switch (rounding) {
     case Rounding::NearestEven: return (((magnitude - 1 + (kept & 1)) >> (count - 1)) + 1) >> 1;
-    case Rounding::NearestAway: return (halves + 1) >> 1;
-    case Rounding::Down: return negative ? up : kept;
-    case Rounding::Up: return negative ? kept : up;
-    case Rounding::Odd: return kept | (up - kept);
+    case Rounding::NearestAway: return ((magnitude >> (count - 1)) + 1) >> 1;
+    case Rounding::Down: return kept + (inexact & negative);
+    case Rounding::Up: return kept + (inexact & ~negative);
+    case Rounding::Odd: return kept | inexact;
     case Rounding::TowardZero: break;
   }
   return kept;
@@ -63,24 +66,22 @@ constexpr std::uint32_t bitsOfWideReal(DType type, double value, Rounding roundi
   const std::int64_t signBit = std::int64_t{1} << (bitsOf(type) - 1);
   const std::int64_t infinity = (signBit - 1) >> fraction << fraction;
 
-  const bool negative = std::bit_cast<std::int64_t>(value) < 0;
+  const Mask negative = std::bit_cast<std::int64_t>(value) >> 63;
   const std::int64_t bits = std::bit_cast<std::int64_t>(value) & INT64_MAX;
+  const Mask finite = (bits - kDoubleInfinity) >> 63;
+  const Mask nan = (kDoubleInfinity - bits) >> 63;
+  const std::int64_t significand = std::min(bits, (bits & (kHidden - 1)) + kHidden);
   const std::int64_t aboveMin = (bits >> kDoubleFraction) - 1023 - format.minExponent;
-  const std::int64_t binades = aboveMin > 0 ? aboveMin : 0;
-  const std::int64_t lost = binades - aboveMin < fraction + 3 ? binades - aboveMin : fraction + 3;
+  const std::int64_t binades = aboveMin & ~(aboveMin >> 63);
+  const std::int64_t lost = std::min(binades - aboveMin, fraction + 3);
   // The hidden bit, and any carry out of the fraction, add themselves to the exponent field.
   const std::int64_t rounded =
-      (binades << fraction) + dropBits((bits & (kHidden - 1)) + kHidden,
-                                       kDoubleFraction - fraction + lost, negative, rounding);
-  const bool awayFromZero =
-      rounding <= Rounding::NearestAway || rounding == (negative ? Rounding::Down : Rounding::Up);
-  const std::int64_t limit = awayFromZero ? infinity : infinity - 1;
-  std::int64_t result = rounded < limit ? rounded : limit;
-  result = bits == 0 ? 0 : result;
-  result = bits == kDoubleInfinity ? infinity : result;
-  result |= negative ? signBit : 0;
-  return static_cast<std::uint32_t>(
-      bits > kDoubleInfinity ? infinity | std::int64_t{1} << (fraction - 1) : result);
+      (binades << fraction) +
+      dropBits(significand, kDoubleFraction - fraction + lost, negative, rounding);
+  // An overflow rounds as a quarter of a step below infinity would, and a NaN is the quiet one.
+  const std::int64_t limit = dropBits(4 * infinity - (finite & 1), 2, negative, rounding) +
+                             (nan & std::int64_t{1} << (fraction - 1));
+  return static_cast<std::uint32_t>(std::min(rounded, limit) | (negative & ~nan & signBit));
 }
 
 /// Any NaN becomes the positive quiet NaN without payload. Where a format lacks infinity, f8e4m3
