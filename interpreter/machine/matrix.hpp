@@ -28,6 +28,8 @@ struct Matrix {
 
   Matrix(DType elementType, Extent size)
       : dtype(elementType), extent(size), bytes(size.rows * size.cols * bytesOf(elementType)) {}
+  Matrix(DType elementType, Extent size, std::vector<std::uint8_t> contents)
+      : dtype(elementType), extent(size), bytes(std::move(contents)) {}
   static Matrix filled(DType dtype, Extent extent, std::uint64_t bits);
   static Matrix undefined(DType dtype, Extent extent, Origin origin);
 

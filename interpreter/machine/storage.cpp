@@ -11,9 +11,36 @@ bool allZero(std::span<const std::uint8_t> bytes) {
          (bytes[0] == 0 && std::ranges::equal(bytes.first(bytes.size() - 1), bytes.subspan(1)));
 }
 
+/// The bytes of a region whose rows follow each other without a gap.
+std::optional<spec::ByteRange> oneRunOf(const spec::Tile& tile, Extent region) {
+  if (tile.type.layout != spec::Layout::ND || (region.rows > 1 && region.cols != tile.pitch().cols))
+    return std::nullopt;
+  return spec::ByteRange{tile.addressBytes,
+                         tile.addressBytes + region.rows * region.cols * bytesOf(tile.type.dtype)};
+}
+
 }  // namespace
 
-void Storage::touch(const spec::Tile& tile) {
+bool Storage::isKnownDefined(spec::ByteRange range) const {
+  return std::ranges::any_of(knownDefined_, [&](spec::ByteRange known) {
+    return known.begin <= range.begin && range.end <= known.end;
+  });
+}
+
+void Storage::define(spec::ByteRange range) {
+  if (isKnownDefined(range)) return;
+  std::fill(undefinedBits_.begin() + range.begin, undefinedBits_.begin() + range.end,
+            std::uint8_t{0});
+  knownDefined_[nextKnown_++ % knownDefined_.size()] = range;
+}
+
+void Storage::forgetDefined(spec::ByteRange range) {
+  for (spec::ByteRange& known : knownDefined_) {
+    if (known.begin < range.end && range.begin < known.end) known = {};
+  }
+}
+
+spec::ByteRange Storage::touch(const spec::Tile& tile) {
   // A Vec tile may end inside a row of boxes, which then reaches past its size.
   spec::TileType reach = tile.type;
   reach.capacity = {
@@ -21,10 +48,12 @@ void Storage::touch(const spec::Tile& tile) {
       std::max(reach.capacity.cols, tile.pitch().cols)};
   const std::int64_t end = tile.addressBytes + reach.sizeBytes();
   touched_ = {std::min(touched_.begin, tile.addressBytes), std::max(touched_.end, end)};
-  if (end <= std::ssize(bytes_)) return;
-  bytes_.resize(end);
-  undefinedBits_.resize(end, 0xff);
-  origins_.resize(end);
+  if (end > std::ssize(bytes_)) {
+    bytes_.resize(end);
+    undefinedBits_.resize(end, 0xff);
+    origins_.resize(end);
+  }
+  return {tile.addressBytes, end};
 }
 
 Matrix Storage::read(const spec::Tile& tile, Extent region,
@@ -34,14 +63,14 @@ Matrix Storage::read(const spec::Tile& tile, Extent region,
     return unpacked(read(asBytes(tile), asBytes(region, dtype, layout), neverWritten), dtype,
                     layout, region);
   }
-  touch(tile);
+  const spec::ByteRange reach = touch(tile);
+  if (const auto run = oneRunOf(tile, region); run && isKnownDefined(*run))
+    return {tile.type.dtype, region, {bytes_.begin() + run->begin, bytes_.begin() + run->end}};
   Matrix values(tile.type.dtype, region);
   const spec::Addressing where = addressingOf(tile, region);
   const std::int64_t elementBytes = bytesOf(values.dtype);
   gatherRuns<std::uint8_t>(where, elementBytes, bytes_, values.bytes);
-  if (!tile.parentCapacity &&
-      allZero(std::span(undefinedBits_).subspan(tile.addressBytes, tile.type.sizeBytes())))
-    return values;
+  if (isKnownDefined(reach)) return values;
 
   values.undefinedBits.resize(values.bytes.size());
   gatherRuns<std::uint8_t>(where, elementBytes, undefinedBits_, values.undefinedBits);
@@ -57,17 +86,22 @@ Matrix Storage::read(const spec::Tile& tile, Extent region,
 
 void Storage::write(const spec::Tile& tile, const Matrix& values) {
   if (isPacked(tile.type.dtype)) return write(asBytes(tile), packed(values, tile.type.layout));
-  touch(tile);
+  const spec::ByteRange reach = touch(tile);
+  if (const auto run = oneRunOf(tile, values.extent); run && values.allDefined()) {
+    std::ranges::copy(values.bytes, bytes_.begin() + run->begin);
+    return define(*run);
+  }
   const spec::Addressing where = addressingOf(tile, values.extent);
   const std::int64_t elementBytes = bytesOf(values.dtype);
   scatterRuns<std::uint8_t>(where, elementBytes, values.bytes, bytes_);
   const std::span<std::uint8_t> undefinedBits = undefinedBits_;
   if (!values.allDefined()) {
+    forgetDefined(reach);
     scatterRuns<std::uint8_t>(where, elementBytes, values.undefinedBits, undefinedBits);
     scatterRuns<Origin>(where, elementBytes, values.origins, origins_);
   } else if (values.extent == tile.type.capacity && values.extent == tile.pitch() &&
              values.extent.rows % tile.type.box().rows == 0) {
-    std::memset(&undefinedBits[tile.addressBytes], 0, tile.type.sizeBytes());
+    define({tile.addressBytes, tile.addressBytes + tile.type.sizeBytes()});
   } else {
     forEachRun(where, elementBytes, [=](std::int64_t at, std::int64_t, auto size) {
       std::memset(&undefinedBits[at], 0, size);
@@ -78,7 +112,7 @@ void Storage::write(const spec::Tile& tile, const Matrix& values) {
 void Storage::invalidate(const spec::Tile& tile, Origin origin) {
   if (tile.parentCapacity)
     return write(tile, Matrix::undefined(tile.type.dtype, tile.valid, origin));
-  touch(tile);
+  forgetDefined(touch(tile));
   std::memset(&undefinedBits_[tile.addressBytes], 0xff, tile.type.sizeBytes());
   std::fill_n(origins_.begin() + tile.addressBytes, tile.type.sizeBytes(), origin);
 }
@@ -89,6 +123,7 @@ void Storage::reset() {
     std::memset(&origins_[touched_.begin], 0, (touched_.end - touched_.begin) * sizeof(Origin));
   }
   touched_ = {spec::kHuge, 0};
+  knownDefined_ = {};
 }
 
 }  // namespace tilecert::interpreter

@@ -21,11 +21,18 @@ class Storage {
   void reset();
 
  private:
-  void touch(const spec::Tile& tile);
+  /// Makes room for a tile, and gives the bytes that it can reach.
+  spec::ByteRange touch(const spec::Tile& tile);
+  [[nodiscard]] bool isKnownDefined(spec::ByteRange range) const;
+  void define(spec::ByteRange range);
+  void forgetDefined(spec::ByteRange range);
 
   std::vector<std::uint8_t> bytes_;
   std::vector<std::uint8_t> undefinedBits_;
   std::vector<Origin> origins_;
+  /// The last few ranges that were written whole. Reading those needs no look at each byte.
+  std::array<spec::ByteRange, 8> knownDefined_{};
+  std::size_t nextKnown_ = 0;
   spec::ByteRange touched_{spec::kHuge, 0};
 };
 
