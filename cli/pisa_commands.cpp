@@ -8,6 +8,7 @@
 
 #include "cli/buffer_argument.hpp"
 #include "cli/program_file.hpp"
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 #include "targets/pisa/machine.hpp"
 #include "targets/pisa/parser.hpp"
@@ -39,9 +40,13 @@ const pisa::Function& kernelToRun(const pisa::Program& program, const RunOptions
   }
   if (chosen.size() == 1) return *chosen[0];
   throw spec::InputError(
-      options.file, names.empty()
-                        ? "it has no kernel to run"
-                        : fmt::format("choose a kernel with --entry: {}", fmt::join(names, ", ")));
+      options.file,
+      names.empty()
+          ? "it has no kernel to run"
+          : fmt::format(
+                "choose a kernel with --entry: {}{}", fmt::join(names, ", "),
+                spec::didYouMean(
+                    options.entry.starts_with('@') ? options.entry : "@" + options.entry, names)));
 }
 
 /// A PISA pointer has no element type, so `zeros:N` means bytes unless it is `zeros:NxTYPE`, and a

@@ -7,6 +7,7 @@
 #include "cli/pisa_commands.hpp"
 #include "cli/program_file.hpp"
 #include "interpreter/launch.hpp"
+#include "spec/core/suggestion.hpp"
 
 namespace tilecert::cli {
 namespace {
@@ -32,10 +33,11 @@ const spec::Function& entryOf(const spec::Module& module, const RunOptions& opti
   if (const spec::Function* entry =
           candidates.size() == 1 ? module.findFunction(candidates[0]) : nullptr)
     return *entry;
-  throw spec::InputError(
-      options.file,
-      names.empty() ? "it has no function to run"
-                    : fmt::format("choose a function with --entry: {}", fmt::join(names, ", ")));
+  throw spec::InputError(options.file, names.empty()
+                                           ? "it has no function to run"
+                                           : fmt::format("choose a function with --entry: {}{}",
+                                                         fmt::join(names, ", "),
+                                                         spec::didYouMean(options.entry, names)));
 }
 
 Exit execute(const spec::Tables& tables, const spec::Module& module, const spec::Profile& profile,

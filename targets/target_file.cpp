@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 
 namespace tilecert::targets {
@@ -53,8 +54,8 @@ class Section {
   template <class Enum>
   [[nodiscard]] Enum keyword(std::string_view key, const std::string& word) const {
     if (const auto found = spec::named<Enum>(spec::lowerCase(word))) return *found;
-    reject(key,
-           fmt::format("expected one of {}, found '{}'", fmt::join(namesOf(Enum{}), ", "), word));
+    reject(key, fmt::format("expected one of {}, found '{}'{}", fmt::join(namesOf(Enum{}), ", "),
+                            word, spec::didYouMean(word, namesOf(Enum{}))));
   }
 
   std::optional<Section> section(std::string_view key) {
@@ -67,7 +68,8 @@ class Section {
   void rejectOtherKeys() const {
     for (const auto& [key, node] : table_) {
       if (!asked_.contains(key.str()))
-        reject(key.str(), fmt::format("unknown key; expected one of {}", fmt::join(asked_, ", ")));
+        reject(key.str(), fmt::format("unknown key; expected one of {}{}", fmt::join(asked_, ", "),
+                                      spec::didYouMean(key.str(), asked_)));
     }
   }
 
@@ -89,13 +91,15 @@ void readSubset(Section& subset, const spec::Tables& tables, Description& target
     const std::string wanted = spec::lowerCase(pattern.substr(excludes ? 1 : 0));
     bool matched = false;
     for (const spec::Instruction& instruction : tables.instructions()) {
-      if (instruction.family != wanted && !spec::matchesGlob(wanted, instruction.mnemonic))
-        continue;
+      if (!isSelected(instruction, wanted)) continue;
       matched = true;
       std::erase(target.instructions, instruction.mnemonic);
       if (!excludes) target.instructions.push_back(instruction.mnemonic);
     }
-    if (!matched) subset.reject("instructions", fmt::format("'{}' names no instruction", pattern));
+    if (!matched)
+      subset.reject("instructions", fmt::format("'{}' names no instruction{}", pattern,
+                                                spec::didYouMean(wanted, tables.instructions(),
+                                                                 &spec::Instruction::mnemonic)));
   }
   // No program can do without these.
   if (!patterns.empty()) {
@@ -176,7 +180,10 @@ Description readTargetFile(const std::filesystem::path& path, const spec::Tables
   }
   for (const std::string& name : file.texts("profiles")) {
     const spec::Profile* profile = tables.findProfile(name);
-    if (profile == nullptr) file.reject("profiles", fmt::format("no profile is called '{}'", name));
+    if (profile == nullptr)
+      file.reject("profiles",
+                  fmt::format("no profile is called '{}'{}", name,
+                              spec::didYouMean(name, tables.profiles(), &spec::Profile::name)));
     target.profiles.push_back(profile->name);
   }
   if (auto subset = file.section("subset")) readSubset(*subset, tables, target);

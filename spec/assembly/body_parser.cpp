@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "spec/assembly/body_parser.hpp"
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 #include "spec/program/arithmetic.hpp"
 
@@ -317,7 +318,9 @@ void BodyParser::refuse(std::string_view name, SourcePosition position) const {
       std::ranges::any_of(kAssemblerOperations, matches)) {
     throw NotModelled(position, fmt::format("{} is not modelled", name));
   }
-  fail(position, "syntax.operation", fmt::format("expected an operation, found '{}'", name));
+  fail(position, "syntax.operation",
+       fmt::format("expected an operation, found '{}'{}", name,
+                   didYouMean(mnemonic, tables_.instructions(), &Instruction::mnemonic)));
 }
 
 }  // namespace tilecert::spec

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "spec/core/errors.hpp"
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 
 namespace tilecert::spec {
@@ -134,8 +135,9 @@ std::vector<CsvRow> parseCsv(std::string_view text, std::string_view file,
       if (!name.empty() && std::ranges::count(kFreeColumns, name) == 0 &&
           std::ranges::count(required, name) + std::ranges::count(optional, name) == 0) {
         throw InputError(fmt::format("{}:{}", file, header->line),
-                         fmt::format("unknown column '{}'; the columns are {} {}", cell,
-                                     fmt::join(required, " "), fmt::join(optional, " ")));
+                         fmt::format("unknown column '{}'; the columns are {} {}{}", cell,
+                                     fmt::join(required, " "), fmt::join(optional, " "),
+                                     didYouMean(name, optional)));
       }
     }
     std::vector<CsvRow> rows;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 #include "spec/legality/properties.hpp"
 #include "spec/legality/table_loader.hpp"
@@ -49,7 +50,9 @@ std::vector<RuleSet*> TableLoader::selectRuleSets(const CsvRow& row) {
   std::vector<std::string> names = row.words("profiles");
   for (std::string& name : names) {
     const Profile* profile = tables_.findProfile(name);
-    if (profile == nullptr) row.reject("profiles", fmt::format("no profile is called '{}'", name));
+    if (profile == nullptr)
+      row.reject("profiles", fmt::format("no profile is called '{}'{}", name,
+                                         didYouMean(name, tables_.profiles_, &Profile::name)));
     name = profile->name;
   }
   std::vector<RuleSet*> selected;

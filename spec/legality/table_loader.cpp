@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spec/core/errors.hpp"
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 
 namespace tilecert::spec {
@@ -75,7 +76,9 @@ std::vector<Instruction*> TableLoader::selectInstructions(const CsvRow& row) {
       }
     }
     if (cached->second.empty())
-      row.reject("instructions", fmt::format("'{}' names no tile instruction", pattern));
+      row.reject("instructions",
+                 fmt::format("'{}' names no tile instruction{}", pattern,
+                             didYouMean(pattern, tables_.instructions_, &Instruction::mnemonic)));
     for (Instruction* instruction : cached->second) {
       std::erase(selected, instruction);
       if (!excludes) selected.push_back(instruction);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "spec/core/csv.hpp"
+#include "spec/core/suggestion.hpp"
 #include "spec/legality/tables.hpp"
 
 namespace tilecert::spec {
@@ -31,8 +32,10 @@ class TableLoader {
   template <class Enum>
   static Enum keyword(const CsvRow& row, std::string_view column, std::string_view word) {
     if (const auto value = named<Enum>(word)) return *value;
-    row.reject(column, fmt::format("expected one of {}, found '{}'",
-                                   fmt::join(namesOf(Enum{}), ", "), word));
+    std::vector<std::string_view> names(namesOf(Enum{}).begin(), namesOf(Enum{}).end());
+    std::ranges::replace(names, std::string_view(), std::string_view("an empty cell"));
+    row.reject(column, fmt::format("expected one of {}, found '{}'{}", fmt::join(names, ", "), word,
+                                   didYouMean(word, namesOf(Enum{}))));
   }
   template <class Enum>
   static Enum keyword(const CsvRow& row, std::string_view column) {
