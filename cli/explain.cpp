@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "spec/core/errors.hpp"
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 
 // The text is Markdown that also reads well in a terminal: docs/instructions/ is made of it.
@@ -135,18 +136,30 @@ bool explainFamily(const spec::Tables& tables, std::string_view family) {
   return found;
 }
 
+std::vector<std::string> explainableNames(const spec::Tables& tables) {
+  std::vector<std::string> names;
+  for (const spec::Instruction& instruction : tables.instructions()) {
+    names.push_back(instruction.mnemonic);
+    if (instruction.modelled()) names.push_back(instruction.family);
+  }
+  for (const spec::Rule& rule : tables.rules()) names.push_back(rule.id);
+  return names;
+}
+
 }  // namespace
 
 Exit explain(const spec::Tables& tables, const std::string& name) {
   std::string wanted = spec::lowerCase(name);
   if (wanted.starts_with("pto.")) wanted.erase(0, 4);
   if (explainRules(tables, wanted) || explainFamily(tables, wanted)) return Exit::AllWell;
-  if (tables.findInstruction(wanted) == nullptr) std::ranges::replace(wanted, '.', '_');
   const spec::Instruction* instruction = tables.findInstruction(wanted);
+  if (instruction == nullptr)
+    instruction = tables.findInstruction(spec::replaced(wanted, ".", "_"));
   if (instruction == nullptr) {
     throw spec::InputError(name,
                            "no such instruction or rule, and no such family; see `tilecert list "
-                           "instructions` and `tilecert list rules`");
+                           "instructions` and `tilecert list rules`" +
+                               spec::didYouMean(wanted, explainableNames(tables)));
   }
   explainInstruction(tables, *instruction);
   return Exit::AllWell;

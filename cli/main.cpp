@@ -4,11 +4,21 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/usage.hpp"
 #include "spec/core/errors.hpp"
 #include "targets/supervisor.hpp"
 
 namespace tilecert::cli {
 namespace {
+
+constexpr const char* kFooter = R"(Examples:
+  tilecert test --tier smoke                   test the built-in back end
+  tilecert test --target my.toml --profile a5  test your own
+  tilecert verify kernel.pto                   check a kernel
+  tilecert explain tadd                        read what an instruction does
+  tilecert test --help                         see a command's options
+
+Exit status: 0 all is well, 1 a finding, 2 the job could not be done.)";
 
 int usableProcessors() {
   cpu_set_t allowed{};
@@ -32,7 +42,7 @@ class CommandLine {
   CommandLine() {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", fmt::format("tilecert {}", TILECERT_VERSION));
-    app_.footer("Exit status: 0 all is well, 1 a finding, 2 the job could not be done.");
+    app_.footer(kFooter);
     addTest();
     addReplay();
     addSelftest();
@@ -48,6 +58,7 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() != 0) rejectUnknownWords(app_);
       return app_.exit(error) == 0 ? 0 : static_cast<int>(Exit::CouldNot);
     }
     const auto act = [this] {
@@ -75,7 +86,7 @@ class CommandLine {
     return added;
   }
 
-  /// One that reads no tables.
+  /// One that takes no `--spec`.
   CLI::App& plainCommand(const std::string& name, const std::string& summary,
                          const std::string& example, std::function<Exit()> action) {
     CLI::App& added = command(name, summary, example,
@@ -89,18 +100,31 @@ class CommandLine {
         ->type_name("CSV");
   }
 
-  /// What `test` and `certify` both take.
   template <class Options>
-  static void addRunOptions(CLI::App& it, Options& options, const std::string& aboutTier) {
+  static void addTierAndJobs(CLI::App& it, Options& options, const std::string& aboutTier) {
     options.jobs = usableProcessors();
     it.add_option("--tier", options.tier, aboutTier)
-        ->check(CLI::IsMember({"smoke", "standard", "deep"}))
+        ->check(oneOf({"smoke", "standard", "deep"}))
         ->capture_default_str();
     it.add_option("--jobs", options.jobs, "Processes to run at once")
         ->check(CLI::Range(1, 256))
         ->capture_default_str();
+  }
+
+  /// What `test` and `certify` both take.
+  template <class Options>
+  static void addRunOptions(CLI::App& it, Options& options, const std::string& aboutTier) {
+    addTierAndJobs(it, options, aboutTier);
     it.add_flag("--resume", options.resume, "Go on from where the run in --out stopped");
     addWaivers(it, options.waivers);
+  }
+
+  static void addOnlyAndSeed(CLI::App& it, TestOptions& options) {
+    it.add_option("--only", options.only, "Only the instructions that match; repeatable")
+        ->type_name("GLOB");
+    it.add_option("--seed", options.seed, "Chooses the random cases")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->capture_default_str();
   }
 
   void addTest() {
@@ -112,11 +136,7 @@ class CommandLine {
                   "A built-in target or a target file; repeatable (default: host)");
     it.add_option("--profile", test_.profiles,
                   "Repeatable (default: all that the target declares)");
-    it.add_option("--only", test_.only, "Only the instructions that match; repeatable")
-        ->type_name("GLOB");
-    it.add_option("--seed", test_.seed, "Chooses the random cases")
-        ->check(CLI::NonNegativeNumber.description(""))
-        ->capture_default_str();
+    addOnlyAndSeed(it, test_);
     addRunOptions(it, test_, "How thorough to be");
     it.add_flag("--sweep-f32", test_.sweepsF32,
                 "With --tier deep, also every f32 input of the unary operations and conversions");
@@ -128,26 +148,12 @@ class CommandLine {
   }
 
   void addSelftest() {
-    CLI::App& it =
-        command("selftest", "Score the suite against faults seeded into host",
-                "selftest --tier smoke --only 'trow*'", [this](const spec::Tables& tables) {
-                  if (!overlay_.empty())
-                    throw spec::InputError("--spec", "selftest scores only the built-in tables");
-                  return selftest(tables, selftest_);
-                });
-    selftest_.jobs = usableProcessors();
+    CLI::App& it = plainCommand("selftest", "Score the suite against faults seeded into host",
+                                "selftest --tier smoke --only 'trow*'",
+                                [this] { return selftest(spec::Tables::builtIn(), selftest_); });
     selftest_.out = "tilecert-selftest";
-    it.add_option("--only", selftest_.only, "Only the instructions that match; repeatable")
-        ->type_name("GLOB");
-    it.add_option("--tier", selftest_.tier, "The plan to score")
-        ->check(CLI::IsMember({"smoke", "standard", "deep"}))
-        ->capture_default_str();
-    it.add_option("--seed", selftest_.seed, "Chooses the random cases")
-        ->check(CLI::NonNegativeNumber.description(""))
-        ->capture_default_str();
-    it.add_option("--jobs", selftest_.jobs, "Processes to run at once")
-        ->check(CLI::Range(1, 256))
-        ->capture_default_str();
+    addOnlyAndSeed(it, selftest_);
+    addTierAndJobs(it, selftest_, "The plan to score");
     it.add_option("--out", selftest_.out, "Where faults.csv goes")
         ->type_name("DIR")
         ->capture_default_str();
@@ -224,7 +230,7 @@ class CommandLine {
     it.add_option("--sync", run_.sync,
                   "manual checks the program's flags, and auto leaves them to a compiler (default: "
                   "manual if it has any)")
-        ->check(CLI::IsMember({"auto", "manual"}));
+        ->check(oneOf({"auto", "manual"}));
     it.add_option("--ranks", run_.ranks,
                   "The devices to launch, each with its own buffers. In an --arg, {rank} is its "
                   "number, and argI@R or argI@+K is buffer I of another")
@@ -243,8 +249,7 @@ class CommandLine {
 
   void addEmit() {
     CLI::App& it = command("emit", "Print what a target gets for a program, such as its C++ kernel",
-                           "emit softmax.pto --target examples/targets/cxx.toml",
-                           [this](const spec::Tables& tables) {
+                           "emit softmax.pto --target my.toml", [this](const spec::Tables& tables) {
                              return emit(tables, run_.file, run_.profile, target_, run_.arguments);
                            });
     it.add_option("file", run_.file, "The .pto file")->required();
@@ -258,11 +263,11 @@ class CommandLine {
     CLI::App& lister = command(
         "list", "List instructions, rules or targets", "list instructions --format csv",
         [this](const spec::Tables& tables) { return list(tables, name_, format_ == "csv"); });
-    lister.add_option("what", name_)
-        ->check(CLI::IsMember({"instructions", "rules", "targets"}))
+    lister.add_option("what", name_, "What to list")
+        ->check(oneOf({"instructions", "rules", "targets"}))
         ->required();
-    lister.add_option("--format", format_)
-        ->check(CLI::IsMember({"text", "csv"}))
+    lister.add_option("--format", format_, "Aligned columns, or CSV")
+        ->check(oneOf({"text", "csv"}))
         ->capture_default_str();
     command("explain", "Say what an instruction does, or what a rule demands",
             "explain tadd.same-type",

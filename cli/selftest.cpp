@@ -3,7 +3,9 @@
 #include <map>
 
 #include "cli/commands.hpp"
+#include "cli/suite_run.hpp"
 #include "conformance/selftest/hunt.hpp"
+#include "conformance/sequences/sequence.hpp"
 #include "spec/core/csv.hpp"
 #include "spec/core/text.hpp"
 
@@ -65,15 +67,8 @@ void printScore(std::string_view kind, const Score& score) {
 }  // namespace
 
 Exit selftest(const spec::Tables& tables, const TestOptions& options) {
-  std::vector<const spec::Instruction*> instructions;
-  for (const spec::Instruction& instruction : tables.instructions()) {
-    const auto names = [&](const std::string& glob) {
-      return spec::matchesGlob(spec::lowerCase(glob), instruction.mnemonic);
-    };
-    if (instruction.modelled() &&
-        (options.only.empty() || std::ranges::any_of(options.only, names)))
-      instructions.push_back(&instruction);
-  }
+  std::vector<const spec::Instruction*> instructions = subjectsMatching(tables, options.only);
+  std::erase(instructions, &conformance::sequenceSubject());
   const std::filesystem::path out = options.out;
   requireOursOrNew(out / "faults.csv", kFaultsHeader);
   requireOursOrNew(out / "left-out.csv", kLeftOutHeader);

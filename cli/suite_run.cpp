@@ -8,6 +8,7 @@
 #include "conformance/results/dates.hpp"
 #include "conformance/results/waivers.hpp"
 #include "reports/matrix.hpp"
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 
 namespace tilecert::cli {
@@ -65,6 +66,30 @@ void printFailures(const conformance::Results& results, const std::filesystem::p
 }
 
 }  // namespace
+
+std::vector<const spec::Instruction*> subjectsMatching(const spec::Tables& tables,
+                                                       const std::vector<std::string>& globs) {
+  const auto isNamedBy = [](const std::string& glob, const spec::Instruction& instruction) {
+    return spec::matchesGlob(spec::lowerCase(glob), instruction.mnemonic);
+  };
+  std::vector<const spec::Instruction*> selected = conformance::subjectsOf(tables);
+  for (const std::string& glob : globs) {
+    if (std::ranges::any_of(selected, [&](const auto* one) { return isNamedBy(glob, *one); }))
+      continue;
+    const bool named = std::ranges::any_of(tables.instructions(),
+                                           [&](const auto& one) { return isNamedBy(glob, one); });
+    throw spec::InputError(
+        "--only " + glob, named
+                              ? "that is not modelled for targets"
+                              : "it matches no instruction; see `tilecert list instructions`" +
+                                    spec::didYouMean(glob, selected, &spec::Instruction::mnemonic));
+  }
+  std::erase_if(selected, [&](const spec::Instruction* one) {
+    return !globs.empty() &&
+           std::ranges::none_of(globs, [&](const auto& glob) { return isNamedBy(glob, *one); });
+  });
+  return selected;
+}
 
 conformance::Results runWithJournal(const spec::Tables& tables,
                                     const conformance::Selection& selection,

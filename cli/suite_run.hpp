@@ -5,6 +5,10 @@
 /// What `test`, `certify` and `report` share.
 namespace tilecert::cli {
 
+/// What `--only` chooses: all without a glob. Throws for a glob that matches none.
+std::vector<const spec::Instruction*> subjectsMatching(const spec::Tables& tables,
+                                                       const std::vector<std::string>& globs);
+
 /// Runs the rows that the journal in `settings.out` lacks, and shows its progress on a terminal.
 conformance::Results runWithJournal(const spec::Tables& tables,
                                     const conformance::Selection& selection,

@@ -13,28 +13,6 @@
 namespace tilecert::cli {
 namespace {
 
-std::vector<const spec::Instruction*> instructionsOf(const spec::Tables& tables,
-                                                     const std::vector<std::string>& globs) {
-  const auto isNamedBy = [](const std::string& glob, const spec::Instruction& instruction) {
-    return spec::matchesGlob(spec::lowerCase(glob), instruction.mnemonic);
-  };
-  std::vector<const spec::Instruction*> selected = conformance::subjectsOf(tables);
-  for (const std::string& glob : globs) {
-    if (std::ranges::any_of(selected, [&](const auto* one) { return isNamedBy(glob, *one); }))
-      continue;
-    const bool named = std::ranges::any_of(tables.instructions(),
-                                           [&](const auto& one) { return isNamedBy(glob, one); });
-    throw spec::InputError("--only " + glob,
-                           named ? "that is not modelled for targets"
-                                 : "it matches no instruction; see `tilecert list instructions`");
-  }
-  std::erase_if(selected, [&](const spec::Instruction* one) {
-    return !globs.empty() &&
-           std::ranges::none_of(globs, [&](const auto& glob) { return isNamedBy(glob, *one); });
-  });
-  return selected;
-}
-
 conformance::Shard shardNamed(std::string_view text) {
   const std::size_t slash = text.find('/');
   const conformance::Shard shard{spec::parseNumber<int>(text.substr(0, slash)).value_or(0),
@@ -48,7 +26,7 @@ conformance::Shard shardNamed(std::string_view text) {
 
 conformance::Selection selectionOf(const spec::Tables& tables, const TestOptions& options) {
   conformance::Selection selection{
-      {}, {}, instructionsOf(tables, options.only), shardNamed(options.shard)};
+      {}, {}, subjectsMatching(tables, options.only), shardNamed(options.shard)};
   std::set<std::string> names;
   for (const std::string& target : options.targets) {
     if (!names.insert(selection.targets.emplace_back(targets::describeTarget(target, tables)).name)

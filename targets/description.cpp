@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "spec/core/suggestion.hpp"
 #include "targets/aie/aie.hpp"
 #include "targets/assembler/assembler.hpp"
 #include "targets/cxx/cxx_target.hpp"
@@ -55,6 +56,19 @@ std::optional<std::string> ownSyntaxIn(const spec::Function& function) {
       found = "views in " + operation.words[0];
   });
   return found;
+}
+
+/// The built-in targets, and the target files in the folder of `path`.
+std::vector<std::string> targetsNear(std::filesystem::path path) {
+  std::vector<std::string> names;
+  for (const Description& builtIn : builtInTargets()) names.push_back(builtIn.name);
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(
+           path.has_parent_path() ? path.parent_path() : ".", unreadable)) {
+    if (entry.path().extension() == ".toml")
+      names.push_back(path.replace_filename(entry.path().filename()));
+  }
+  return names;
 }
 
 }  // namespace
@@ -143,7 +157,8 @@ Description describeTarget(const std::string& nameOrPath, const spec::Tables& ta
   }
   if (!std::filesystem::exists(nameOrPath)) {
     throw spec::InputError(nameOrPath,
-                           "no such target file or built-in target; see `tilecert list targets`");
+                           "no such target file or built-in target; see `tilecert list targets`" +
+                               spec::didYouMean(nameOrPath, targetsNear(nameOrPath)));
   }
   return readTargetFile(nameOrPath, tables);
 }

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import pty
+import re
 import subprocess
 import unittest
 
@@ -45,6 +46,56 @@ class CommandTest(CliTest):
                                  (["explain", "tadd.nope"], "no such instruction or rule"),
                                  (["frobnicate"], "subcommand")]:
             self.assertIn(cause, self.tilecert(*arguments, status=2))
+
+    def test_a_misspelt_name_gets_a_suggestion(self):
+        start = 'name = "x"\nkind = "worker"\ncommand = ["true"]\n'
+        self.write("key.toml", start + "timout_seconds = 1")
+        self.write("subset.toml", start + "subset.instructions = ['trowsun']")
+        self.write("types.toml", start + "subset.types = ['bf61']")
+        self.write("profiles.toml", start + "profiles = ['a2a4']")
+        self.write("spec/types.csv", "instructions,profiles,types\ntrowsun,a5,f16\n")
+        self.write("op.pto", "%c = pto.tsqtr %a : !pto.tile<16x16xf32>")
+        self.write("k.pto", (ROOT / "examples/kernels/softmax.pto").read_text())
+        self.write("k.pisa", (ROOT / "examples/pisa/sum_of_squares.pisa").read_text())
+        self.write("square.pisa", (ROOT / "examples/pisa/square.pisa").read_text())
+        for command, meant in [("verfy k.pto", "verify"),
+                               ("--verison", "--version"),
+                               ("verify k.pto --profil=a5", "--profile"),
+                               ("run k.pto --ou result", "--out"),
+                               ("list rule", "rules"),
+                               ("test --tier smoek", "smoke"),
+                               ("test --target hots", "host"),
+                               ("test --target ./subest.toml", "./subset.toml"),
+                               ("test --profile cup", "cpu"),
+                               ("test --only trowsun", "trowsum"),
+                               ("selftest --only tadd --only trowsun", "trowsum"),
+                               ("test --target key.toml", "timeout_seconds"),
+                               ("test --target subset.toml", "trowsum"),
+                               ("test --target types.toml", "bf16"),
+                               ("test --target profiles.toml", "a2a3"),
+                               ("list rules --spec spec", "trowsum"),
+                               ("replay a5/tnge/src=f32,2x8/dst=f32,2x8/data=edge:1", "tneg"),
+                               ("explain TMATMLU", "tmatmul"),
+                               ("explain tadd.sametype", "tadd.same-type"),
+                               ("explain elementwize", "elementwise"),
+                               ("run k.pto --entry sofmax --out result", "softmax"),
+                               ("run k.pisa --link square.pisa --entry sum_of_square --out result",
+                                "@sum_of_squares")]:
+            with self.subTest(command):
+                self.assertIn(f"; did you mean '{meant}'?",
+                              self.tilecert(*command.split(), status=2))
+        self.assertIn("did you mean 'tsqrt'? [syntax.operation]",
+                      self.tilecert("verify", "op.pto", status=1))
+        self.assertNotIn("did you mean", self.tilecert("frobnicate", status=2))
+
+    def test_help_has_an_example_of_each_command(self):
+        self.assertRegex(self.tilecert("--version"), r"^tilecert \d+\.\d+\.\d+\n$")
+        commands, examples = self.tilecert("--help").split("Subcommands:")[1].split("Examples:")
+        self.assertIn("tilecert test --target", examples)
+        names = re.findall(r"^  (\w+)", commands, re.MULTILINE)
+        self.assertIn("certify", names)
+        for name in names:
+            self.assertIn(f"Example: tilecert {name} ", self.tilecert(name, "--help"))
 
     def test_a_bad_target_file_names_line_and_cause(self):
         start = 'name = "x"\nkind = "worker"\ncommand = ["true"]\n'
@@ -111,6 +162,11 @@ class CommandTest(CliTest):
         self.assertIn("on edge, tadd takes f16 for dst",
                       self.tilecert("verify", "add.pto", "--spec", "spec", "--profile", "edge",
                                     status=1))
+
+    def test_an_overlay_with_a_status_of_another_table_is_refused(self):
+        self.write("spec/types.csv", "instructions,profiles,types,status\ntadd,a5,f16,refusable\n")
+        self.assertIn("expected one of an empty cell, disputed, added, found 'refusable'",
+                      self.tilecert("list", "rules", "--spec", "spec", status=2))
 
     def test_progress_shows_only_on_a_terminal(self):
         self.assertNotIn("\r", self.tilecert(*QUICK))

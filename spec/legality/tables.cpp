@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "spec/core/errors.hpp"
+#include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 #include "spec/legality/table_loader.hpp"
 
@@ -33,14 +34,16 @@ const Profile* Tables::findProfile(std::string_view name) const {
 
 const Instruction& Tables::instruction(std::string_view mnemonic) const {
   if (const Instruction* found = findInstruction(mnemonic)) return *found;
-  throw InputError(mnemonic, "no such instruction; see `tilecert list instructions`");
+  throw InputError(mnemonic, "no such instruction; see `tilecert list instructions`" +
+                                 didYouMean(mnemonic, instructions_, &Instruction::mnemonic));
 }
 
 const Profile& Tables::profile(std::string_view name) const {
   if (const Profile* found = findProfile(name)) return *found;
   std::string names;
   for (const Profile& profile : profiles_) names += (names.empty() ? "" : ", ") + profile.name;
-  throw InputError(name, fmt::format("no such profile; the profiles are {}", names));
+  throw InputError(name, fmt::format("no such profile; the profiles are {}{}", names,
+                                     didYouMean(name, profiles_, &Profile::name)));
 }
 
 std::string_view Tables::pipeOf(const Call& call) const {
