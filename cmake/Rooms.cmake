@@ -28,7 +28,7 @@ function(tilecert_group_by_folder target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# tilecert_room(name [USES libraries...] [PRIVATELY libraries...])
+# tilecert_room(name [USES libraries...] [PRIVATELY libraries...] [TESTS_USE libraries...])
 # Builds every source of the current folder, and those under tests/ into name_tests.
 function(tilecert_room name)
   cmake_parse_arguments(PARSE_ARGV 1 room "" "" "USES;PRIVATELY;TESTS_USE")
