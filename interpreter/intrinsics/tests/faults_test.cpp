@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <thread>
 
 #include "interpreter/intrinsics/tests/support.hpp"
