@@ -1,6 +1,7 @@
 #include "conformance/certify/required.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "conformance/provenance.hpp"
 #include "conformance/suite.hpp"
@@ -12,6 +13,7 @@ namespace tilecert::conformance {
 namespace {
 
 constexpr const char* kListFile = "required.csv";
+constexpr std::array kListColumns{"version", "released", "tier", "seed", "profile", "digest"};
 
 /// Takes every program, and so gets all that the suite has for a faultless target.
 class Recorder final : public targets::Target {
@@ -48,21 +50,20 @@ class Recorder final : public targets::Target {
 std::vector<RequiredList> requiredLists() {
   std::vector<RequiredList> lists;
   for (const spec::CsvRow& row : spec::parseCsv(embeddedList(kListFile), kListFile,
-                                                {"version", "tier", "seed", "profile", "digest"})) {
+                                                {kListColumns.begin(), kListColumns.end()})) {
     const int version = static_cast<int>(row.number("version"));
     const std::optional<Tier> tier = spec::named<Tier>(row.word("tier"));
     if (!tier) row.reject("tier", "no such tier");
     if (lists.empty() || lists.back().version != version)
-      lists.push_back({version, *tier, static_cast<std::uint64_t>(row.number("seed"))});
+      lists.push_back(
+          {version, *tier, static_cast<std::uint64_t>(row.number("seed")), row.yes("released")});
     lists.back().digests[row.word("profile")] = row.word("digest");
   }
+  if (lists.empty()) throw spec::InputError(kListFile, "it holds no list");
   return lists;
 }
 
-RequiredList currentList() {
-  const std::vector<RequiredList> lists = requiredLists();
-  return lists.empty() ? RequiredList{} : lists.back();
-}
+RequiredList currentList() { return requiredLists().back(); }
 
 std::string digestOfCases(const spec::Tables& tables, const spec::Profile& profile,
                           const RequiredList& list) {
@@ -75,17 +76,26 @@ std::string digestOfCases(const spec::Tables& tables, const spec::Profile& profi
   return recorder.digest;
 }
 
+std::vector<RequiredList> withDigests(std::vector<RequiredList> lists,
+                                      const std::map<std::string, std::string>& digests) {
+  const RequiredList last = lists.back();
+  if (last.released && last.digests != digests)
+    lists.push_back({last.version + 1, last.tier, last.seed});
+  lists.back().digests = digests;
+  return lists;
+}
+
 std::string pinnedLists() {
   const spec::Tables& tables = spec::Tables::builtIn();
-  const RequiredList last = currentList();
   std::map<std::string, std::string> digests;
   for (const spec::Profile& profile : tables.profiles())
-    digests[profile.name] = digestOfCases(tables, profile, last);
-  std::string text(embeddedList(kListFile));
-  if (digests == last.digests) return text;
-  for (const auto& [profile, digest] : digests) {
-    text += fmt::format("{},{},{},{},{}\n", last.version + 1, spec::nameOf(last.tier), last.seed,
-                        profile, digest);
+    digests[profile.name] = digestOfCases(tables, profile, currentList());
+  std::string text = fmt::format("{}\n", fmt::join(kListColumns, ","));
+  for (const RequiredList& list : withDigests(requiredLists(), digests)) {
+    for (const auto& [profile, digest] : list.digests) {
+      text += fmt::format("{},{},{},{},{},{}\n", list.version, list.released ? "yes" : "no",
+                          spec::nameOf(list.tier), list.seed, profile, digest);
+    }
   }
   return text;
 }

@@ -11,6 +11,8 @@ struct RequiredList {
   int version = 0;
   Tier tier = Tier::Smoke;
   std::uint64_t seed = 1;
+  /// A release has carried it, so it never changes.
+  bool released = false;
   /// By profile.
   std::map<std::string, std::string> digests{};
 };
@@ -23,7 +25,11 @@ RequiredList currentList();
 std::string digestOfCases(const spec::Tables& tables, const spec::Profile& profile,
                           const RequiredList& list);
 
-/// The text of `required.csv`, with a new version if the cases are no longer those of the last.
+/// `lists`, ending in one that has `digests`: the last one if it is not released, or else the next.
+std::vector<RequiredList> withDigests(std::vector<RequiredList> lists,
+                                      const std::map<std::string, std::string>& digests);
+
+/// The text of `required.csv` for the cases of this build.
 std::string pinnedLists();
 
 std::string_view embeddedList(std::string_view name);
