@@ -40,8 +40,9 @@ Compiler::Compiler(const Description& description, Processor processor)
     : targetName_(description.name), processor_(std::move(processor)) {
   if (const std::vector<std::string> missing = description.missingPackages(); !missing.empty()) {
     throw spec::InputError(
-        targetName_, fmt::format("it needs the Debian packages {}; `./run tools` installs them",
-                                 fmt::join(missing, " ")));
+        targetName_,
+        fmt::format("it needs the Debian packages {}; apt or `./run tools` installs them",
+                    fmt::join(missing, " ")));
   }
   // The macros name Clang's version, and the extensions that `-march=native` stands for.
   std::string identity =
