@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(tilecert VERSION 0.1.0 LANGUAGES CXX)
+project(tilecert VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Conformance suite and reference interpreter for the PTO tile ISA")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,6 +23,7 @@ foreach(room spec interpreter targets conformance reports cli)
   add_subdirectory(${room})
 endforeach()
 include(Install)
+include(Package)
 
 if(BUILD_TESTING)
   include(ConformanceTests)

@@ -1,12 +1,14 @@
 """An installed tilecert, found by a vendor's own CMake project."""
 
 import re
+import shutil
 import subprocess
 import unittest
 from pathlib import Path
 
 from support import ROOT, TILECERT, CliTest
 
+BUILD = Path(TILECERT).parents[1]
 PROJECT = f"""
 cmake_minimum_required(VERSION 3.25)
 project(vendor CXX)
@@ -28,7 +30,7 @@ class PackageTest(CliTest):
         return done.stdout
 
     def test_an_outside_project_gets_tests_and_the_header(self):
-        self.shell("cmake", "--install", Path(TILECERT).parents[1], "--prefix", "installed")
+        self.shell("cmake", "--install", BUILD, "--prefix", "installed")
         (self.folder / "installed").rename(self.folder / "moved")
         self.write("CMakeLists.txt", PROJECT)
         self.write("waivers.csv", "pattern,reason,link\ntsub,rounds down,\n")
@@ -42,6 +44,20 @@ class PackageTest(CliTest):
         self.assertIn(results.pop("npu/a2a3/sequence"), ("Passed", "Skipped"))
         self.assertEqual(results, {"npu/a2a3/tadd": "Failed", "npu/a2a3/tsub": "Passed",
                                    "npu/a2a3/texp": "Skipped", "kernel": "Passed"})
+
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps") and shutil.which("file"),
+                         "it needs the Debian packages dpkg-dev and file")
+    def test_the_debian_package_names_its_libraries_and_keeps_its_header_apart(self):
+        self.shell("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        package, = self.folder.glob("tilecert_*.deb")
+        self.assertIn("libcsv", self.shell("dpkg-deb", "--field", package, "Depends"))
+        self.shell("dpkg-deb", "--extract", package, "root")
+        root = self.folder / "root"
+        self.assertEqual([path.name for path in (root / "usr").rglob("*")], ["bin", "tilecert"])
+        program = root / (root / "usr/bin/tilecert").readlink().relative_to("/")
+        examples = program.parents[1] / "share/tilecert/examples"
+        self.shell(program, "test", "--target", examples / "targets/python.toml", "--tier", "smoke",
+                   "--profile", "a5", "--only", "tadd")
 
 
 if __name__ == "__main__":
