@@ -87,7 +87,7 @@ Cells sortedLists(const Wanted& wanted) {
     const std::int64_t above = 0x4800 - fall - (seed % 2 == 0 ? 0 : 0x4380);
     const std::uint64_t bits =
         above >= 0x400 ? above : 0x8000 + std::min<std::int64_t>(0x800 - above, 0x7c00);
-    return interpreter::bitsOfReal(dtype, realOfBits(DType::F16, bits));
+    return isFloat(dtype) ? interpreter::bitsOfReal(dtype, realOfBits(DType::F16, bits)) : bits;
   };
 }
 

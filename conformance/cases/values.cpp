@@ -62,7 +62,7 @@ std::uint64_t ValueStream::narrowFloat(std::uint64_t random) const {
   if (dtype_ == spec::DType::E8M0) return whole(1) + between(random, -12, 12);
   if (flavour_ == Flavour::Exact) return whole(between(random, -2, 2));
   const std::uint64_t code = below(random, 256);
-  return std::isfinite(realOfBits(dtype_, code)) ? code : code % 64;
+  return !isFloat(dtype_) || std::isfinite(realOfBits(dtype_, code)) ? code : code % 64;
 }
 
 std::uint64_t ValueStream::edgeFloat(std::uint64_t random) const {

@@ -78,6 +78,17 @@ std::set<std::string> judgedTypesAndModes(const spec::Profile& profile, const Pl
   return met;
 }
 
+TEST_CASE("programs that share a shape are legal in their own modes") {
+  // On cpu, some modes of mscatter are A5's alone, and some tables are A2/A3's alone.
+  const Plan plan = planOf(tables(), tables().profile("cpu"), tables().instruction("mscatter"),
+                           Tier::Standard, 7);
+  REQUIRE(plan.programs.size() > 100);
+  for (const PlannedProgram& program : plan.programs) {
+    INFO(nameOf(realise(program.signature)));
+    CHECK(violationsOf(realise(program.signature)).empty());
+  }
+}
+
 TEST_CASE("every rule has a legal witness and one that breaks it alone") {
   std::set<const spec::Rule*> kept;
   std::set<const spec::Rule*> broken;

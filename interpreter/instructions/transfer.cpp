@@ -93,7 +93,9 @@ Extent shareOfThisCore(const Step& step, Extent region) {
 std::uint64_t padBits(const spec::TileType& type) {
   using spec::Pad;
   if (type.pad == Pad::Null || type.pad == Pad::Zero) return 0;
-  if (type.pad == Pad::Custom) return bitsOfReal(type.dtype, type.customPad);
+  if (type.pad == Pad::Custom && isFloat(type.dtype)) return bitsOfReal(type.dtype, type.customPad);
+  if (type.pad == Pad::Custom)
+    return std::abs(type.customPad) < 0x1p63 ? static_cast<std::int64_t>(type.customPad) : 0;
   if (isFloat(type.dtype))
     return bitsOfReal(type.dtype, type.pad == Pad::Max ? INFINITY : -INFINITY);
   return static_cast<std::uint64_t>(type.pad == Pad::Max ? rangeOf(type.dtype).highest

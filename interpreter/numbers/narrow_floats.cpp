@@ -69,7 +69,7 @@ const Codes& codesOf(DType type) {
   static const std::array all{listCodes(DType::F8E4M3), listCodes(DType::F8E5M2),
                               listCodes(DType::HiF8),   listCodes(DType::E8M0),
                               listCodes(DType::F4E2M1), listCodes(DType::F4E1M2)};
-  return all[static_cast<int>(type) - static_cast<int>(DType::F8E4M3)];
+  return all.at(static_cast<int>(type) - static_cast<int>(DType::F8E4M3));
 }
 
 bool takesUpper(const Code& lower, const Code& upper, double value, Rounding rounding) {

@@ -44,6 +44,20 @@ TEST_CASE("definedness is kept for each byte") {
   }
 }
 
+TEST_CASE("a tile that was written whole is spoilt by what later lands inside it") {
+  Bench bench;
+  const spec::Tile whole = bench.tile("i64 capacity=1x8 address=0: 1 2 3 4 5 6 7 8");
+  SECTION("an undefined value") {
+    bench.tile("i64 capacity=1x4 address=32: 9 ? 9 9");
+    CHECK(bench.show(whole) == "1 2 3 4 9 ? 9 9");
+  }
+  SECTION("the rest of a destination") {
+    bench.run("tmov", {bench.tile("i64 capacity=1x4 address=64: 9 9"),
+                       bench.tile("i64 capacity=1x4 address=32 valid=1x2")});
+    CHECK(bench.show(whole) == "1 2 3 4 9 9 ? ?");
+  }
+}
+
 TEST_CASE("definedness is kept for each bit of a mask") {
   Bench bench;
   const spec::Tile mask = bench.tile("ui8 valid=1x1");

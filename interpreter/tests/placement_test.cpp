@@ -105,6 +105,13 @@ TEST_CASE("tload pads each valid row to the end of its last block") {
   CHECK(spell(bench.read(tile, {2, 16})) == rows(DType::F32, expected));
 }
 
+TEST_CASE("an integer tile is padded with the value of its custom pad") {
+  Bench bench;
+  const spec::Tile tile = bench.tile("i32 pad=-7 capacity=1x8 valid=1x3");
+  bench.run("tload", {bench.view("i32 view: 1 2 3"), tile});
+  CHECK(spell(bench.read(tile, {1, 8})) == "1 2 3 -7 -7 -7 -7 -7");
+}
+
 TEST_CASE("a write through a window leaves the rest of its parent defined") {
   const std::string_view profile = GENERATE("a2a3", "a5");
   CHECK(parentAfter(profile, R"(
