@@ -31,17 +31,20 @@ class ExpressionParser {
   using NodeId = std::int64_t;
 
   static bool isWordCharacter(char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
   }
 
-  std::string advance() {
+  std::string_view advance() {
     const std::string_view previous = token_;
     rest_ = trimmed(rest_);
     std::size_t size = std::ranges::find_if_not(rest_, isWordCharacter) - rest_.begin();
+    // A message must not cut a character in two.
+    if (size == 0)
+      size = std::ranges::find_if(rest_, [](unsigned char c) { return c < 0x80; }) - rest_.begin();
     if (size == 0) size = rest_.find_first_of("=!<>") == 0 && rest_.substr(1, 1) == "=" ? 2 : 1;
     token_ = rest_.substr(0, size);
     rest_.remove_prefix(token_.size());
-    return std::string(previous);
+    return previous;
   }
 
   bool accept(std::string_view token) {
@@ -60,7 +63,7 @@ class ExpressionParser {
 
   std::string word() {
     if (token_.empty() || !isWordCharacter(token_[0])) expected("a name or a number");
-    return advance();
+    return std::string(advance());
   }
 
   NodeId add(Operator op, std::int64_t left, std::int64_t right = 0) {

@@ -12,14 +12,26 @@ namespace tilecert::spec {
 
 Tables::Tables(const std::filesystem::path& overlay) { TableLoader(*this, overlay).load(); }
 
+Tables::Tables(OnDemand /*tag*/) : loader_(std::make_shared<TableLoader>(*this, "")) {
+  loader_->load();
+}
+
+const Tables& Tables::builtInOnDemand() {
+  static const Tables& tables = *new Tables(OnDemand{});
+  return tables;
+}
+
 const Tables& Tables::builtIn() {
-  static const Tables tables;
+  // Freeing its many small parts at exit would take a sixth of a short command's time.
+  static const Tables& tables = *new Tables;
   return tables;
 }
 
 const Instruction* Tables::findInstruction(std::string_view mnemonic) const {
   const auto found = instructionByMnemonic_.find(mnemonic);
-  return found == instructionByMnemonic_.end() ? nullptr : found->second;
+  if (found == instructionByMnemonic_.end()) return nullptr;
+  if (loader_) loader_->complete(*found->second);
+  return found->second;
 }
 
 const Profile* Tables::findProfile(std::string_view name) const {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Erratum {
   bool disputed = false;
 };
 
+class TableLoader;
+
 /// Everything that the CSV tables say. Its parts point at each other, so it never moves.
 class Tables {
  public:
@@ -31,6 +34,9 @@ class Tables {
   Tables& operator=(const Tables&) = delete;
 
   static const Tables& builtIn();
+  /// Quicker to start, for one thread that only checks and runs programs: an instruction gets its
+  /// rules and recipes when it is first looked up by name.
+  static const Tables& builtInOnDemand();
 
   [[nodiscard]] const std::deque<Instruction>& instructions() const { return instructions_; }
   [[nodiscard]] const std::deque<Profile>& profiles() const { return profiles_; }
@@ -52,6 +58,9 @@ class Tables {
  private:
   friend class TableLoader;
 
+  struct OnDemand {};
+  explicit Tables(OnDemand /*tag*/);
+
   struct PipeRow {
     std::optional<Location> from;
     std::optional<Location> to;
@@ -68,6 +77,8 @@ class Tables {
   std::vector<Erratum> errata_;
   std::vector<std::vector<Recipe>> recipesByInstruction_;
   std::vector<std::vector<PipeRow>> pipesByInstruction_;
+  /// Null unless it loads on demand.
+  std::shared_ptr<TableLoader> loader_;
 };
 
 }  // namespace tilecert::spec
