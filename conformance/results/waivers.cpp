@@ -1,7 +1,6 @@
 #include "conformance/results/waivers.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "conformance/results/dates.hpp"
 #include "spec/core/csv.hpp"
@@ -69,11 +68,6 @@ bool covers(const Waiver& waiver, const Row& row, const Cell& cell) {
 
 std::vector<Waiver> parseWaivers(std::string_view text, std::string_view file,
                                  const std::string& date) {
-  try {
-    static_cast<void>(nlohmann::json(text).dump());
-  } catch (const nlohmann::json::type_error&) {
-    throw spec::InputError(file, "expected UTF-8 text; in a spreadsheet, save it as CSV UTF-8");
-  }
   std::vector<std::string> optional{"target"};
   for (const Headings& headings : {kPatternHeadings, kExpiryHeadings})
     optional.insert(optional.end(), headings.begin(), headings.end());

@@ -6,6 +6,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <locale>
+#include <set>
+#include <utility>
 
 #include "spec/core/errors.hpp"
 #include "spec/core/text.hpp"
@@ -25,12 +28,43 @@ struct Records {
   bool wellQuoted = true;
 };
 
+/// Excel's "CSV (Macintosh)" ends its lines with a carriage return alone.
+char lineEndOf(std::string_view text) {
+  const std::size_t first = text.find_first_of("\r\n");
+  const bool isAlone = first != std::string_view::npos && text[first] == '\r' &&
+                       !text.substr(first).starts_with("\r\n");
+  return isAlone ? '\r' : '\n';
+}
+
+void requireSmallUtf8(std::string_view text, std::string_view file) {
+  constexpr std::size_t kLimitMib = 16;
+  if (text.size() > kLimitMib << 20)
+    throw InputError(file, fmt::format("the table is larger than {} MiB", kLimitMib));
+  const std::u8string rest(std::ranges::find_if(text, [](unsigned char c) { return c > 0x7f; }),
+                           text.end());
+  std::mbstate_t state{};
+  const std::size_t validBytes =
+      std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic())
+          .length(state, rest.data(), rest.data() + rest.size(), rest.size());
+  if (validBytes == rest.size()) return;
+  const std::string_view before = text.substr(0, text.size() - rest.size() + validBytes);
+  throw InputError(fmt::format("{}:{}", file, 1 + std::ranges::count(before, lineEndOf(text))),
+                   "expected UTF-8 text; in a spreadsheet, save it as CSV UTF-8");
+}
+
+/// Text pasted from a page brings no-break spaces, which look like any other.
+std::string withPlainSpaces(std::string_view cell) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  if (cell.find(kNoBreakSpace) == std::string_view::npos) return std::string(trimmed(cell));
+  return std::string(trimmed(replaced(cell, kNoBreakSpace, " ")));
+}
+
 Records readRecords(std::string_view text, char separator) {
   const auto onCell = [](void* bytes, std::size_t size, void* context) {
     auto& records = *static_cast<Records*>(context);
     Record& record = records.all.back();
     if (record.cells.empty()) record.line = records.line;
-    record.cells.emplace_back(size == 0 ? "" : trimmed({static_cast<char*>(bytes), size}));
+    record.cells.push_back(size == 0 ? "" : withPlainSpaces({static_cast<char*>(bytes), size}));
   };
   const auto onRecord = [](int, void* context) {
     static_cast<Records*>(context)->all.emplace_back();
@@ -40,9 +74,10 @@ Records readRecords(std::string_view text, char separator) {
   csv_set_delim(&parser, separator);
   // The library would otherwise take a separating tab for padding.
   csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+  const char lineEnd = lineEndOf(text);
   Records records;
   while (!text.empty() && records.wellQuoted) {
-    const std::size_t size = std::min(text.find('\n'), text.size() - 1) + 1;
+    const std::size_t size = std::min(text.find(lineEnd), text.size() - 1) + 1;
     ++records.line;
     records.wellQuoted =
         csv_parse(&parser, std::to_address(text.begin()), size, onCell, onRecord, &records) == size;
@@ -65,6 +100,26 @@ bool isHeader(const Record& record, const std::vector<std::string>& required) {
   });
 }
 
+/// Gives each cell of the header the name of its column.
+void nameColumns(Record& header, std::string_view file, const std::vector<std::string>& required,
+                 const std::vector<std::string>& optional) {
+  constexpr auto kFreeColumns = std::to_array<std::string_view>(
+      {"note", "notes", "comment", "comments", "remark", "remarks"});
+  const std::string place = fmt::format("{}:{}", file, header.line);
+  std::set<std::string> seen;
+  for (std::string& cell : header.cells) {
+    const std::string written = std::exchange(cell, columnName(cell));
+    if (cell.empty() || std::ranges::count(kFreeColumns, cell) > 0) continue;
+    // A misspelt optional column would silently change the meaning of every row.
+    if (std::ranges::count(required, cell) + std::ranges::count(optional, cell) == 0) {
+      throw InputError(place, fmt::format("unknown column '{}'; the columns are {} {}", written,
+                                          fmt::join(required, " "), fmt::join(optional, " ")));
+    }
+    if (!seen.insert(cell).second)
+      throw InputError(place, fmt::format("two columns are called '{}'", written));
+  }
+}
+
 CsvRow toRow(const Record& header, Record& record, std::string_view file) {
   const std::string place = fmt::format("{}:{}", file, record.line);
   std::map<std::string, std::string, std::less<>> cells;
@@ -75,7 +130,7 @@ CsvRow toRow(const Record& header, Record& record, std::string_view file) {
                                           "the separator needs quotes",
                                           record.cells[index]));
     }
-    cells.emplace(columnName(header.cells[index]), std::move(record.cells[index]));
+    cells.emplace(header.cells[index], std::move(record.cells[index]));
   }
   return {place, std::move(cells)};
 }
@@ -116,6 +171,7 @@ void CsvRow::reject(std::string_view column, std::string_view cause) const {
 std::vector<CsvRow> parseCsv(std::string_view text, std::string_view file,
                              const std::vector<std::string>& required,
                              const std::vector<std::string>& optional) {
+  requireSmallUtf8(text, file);
   for (const char separator : {',', ';', '\t'}) {
     Records records = readRecords(text, separator);
     const auto header = std::ranges::find_if(
@@ -126,18 +182,7 @@ std::vector<CsvRow> parseCsv(std::string_view text, std::string_view file,
       throw InputError(fmt::format("{}:{}", file, last.cells.empty() ? records.line : last.line),
                        "a quote is out of place or never closed");
     }
-    constexpr auto kFreeColumns = std::to_array<std::string_view>(
-        {"note", "notes", "comment", "comments", "remark", "remarks"});
-    // A misspelt optional column would silently change the meaning of every row.
-    for (const std::string& cell : header->cells) {
-      const std::string name = columnName(cell);
-      if (!name.empty() && std::ranges::count(kFreeColumns, name) == 0 &&
-          std::ranges::count(required, name) + std::ranges::count(optional, name) == 0) {
-        throw InputError(fmt::format("{}:{}", file, header->line),
-                         fmt::format("unknown column '{}'; the columns are {} {}", cell,
-                                     fmt::join(required, " "), fmt::join(optional, " ")));
-      }
-    }
+    nameColumns(*header, file, required, optional);
     std::vector<CsvRow> rows;
     for (auto record = header + 1; record != records.all.end(); ++record) {
       if (std::ranges::all_of(record->cells, &std::string::empty)) continue;

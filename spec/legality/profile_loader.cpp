@@ -62,9 +62,18 @@ std::vector<RuleSet*> TableLoader::selectRuleSets(const CsvRow& row) {
 }
 
 void TableLoader::readProfiles() {
+  // A profile that allows two others has the devices of both, so each row could double them.
+  constexpr std::size_t kLimitDevices = 256;
+  std::size_t devices = 0;
   for (const CsvRow& row : rows("profiles.csv", {"profile", "allows"},
                                 {"also_called", "left_layout", "may_flush_subnormals",
                                  "uses_scratch", "prefetch_loads", "ordered_pipes", "summary"})) {
+    const auto count = [&](std::size_t more) {
+      devices += more;
+      if (devices > kLimitDevices)
+        row.reject("allows", fmt::format("all profiles together can allow {} devices at most",
+                                         kLimitDevices));
+    };
     // A cell left empty keeps the value of the first profile that this one allows.
     Profile profile;
     const std::string name = plainName(row, "profile");
@@ -74,6 +83,7 @@ void TableLoader::readProfiles() {
       const Profile* parent = tables_.findProfile(parentName);
       if (parent == nullptr)
         row.reject("allows", fmt::format("no earlier profile is called '{}'", parentName));
+      count(parent->ruleSets.size());
       if (profile.ruleSets.empty()) {
         profile = *parent;
       } else {
@@ -81,7 +91,10 @@ void TableLoader::readProfiles() {
       }
     }
     const bool isDevice = profile.ruleSets.empty();
-    if (isDevice) profile.ruleSets.emplace_back();
+    if (isDevice) {
+      count(1);
+      profile.ruleSets.emplace_back();
+    }
     const auto given = [&](std::string_view column) {
       return isDevice || !row.text(column).empty();
     };
@@ -121,7 +134,8 @@ void TableLoader::readLocations() {
   }
 }
 
-void TableLoader::applyTypes(const CsvRow& row, const Instruction& instruction, TypeList& list) {
+void TableLoader::applyTypes(const CsvRow& row, const std::vector<TypeChoice>& choices,
+                             const Instruction& instruction, TypeList& list) {
   const auto ruleNamed = [&](std::string_view suffix, const char* sentence, bool disputed) {
     const std::string id = fmt::format("{}.{}", instruction.mnemonic, suffix);
     const Rule*& rule = typeRules_[id];
@@ -131,8 +145,10 @@ void TableLoader::applyTypes(const CsvRow& row, const Instruction& instruction, 
     }
     return rule;
   };
-  list.rule =
-      ruleNamed("type", "the element types must be among those that the profile lists", false);
+  if (list.rule == nullptr) {
+    list.rule =
+        ruleNamed("type", "the element types must be among those that the profile lists", false);
+  }
   if (const auto operands = row.words("operands"); list.operands.empty()) {
     list.operands = operands;
   } else if (!operands.empty() && operands != list.operands) {
@@ -153,14 +169,11 @@ void TableLoader::applyTypes(const CsvRow& row, const Instruction& instruction, 
         "disputed-type",
         "the element types should not be ones on which the manual and the devices disagree", true);
   }
-  for (const std::string& entry : row.words("types")) {
-    TypeChoice choice;
-    for (const std::string& name : split(entry, '>'))
-      choice.push_back(keyword<DType>(row, "types", name));
+  for (const TypeChoice& choice : choices) {
     if (choice.size() != std::max<std::size_t>(list.operands.size(), 1) ||
         !std::ranges::all_of(choice, isElement)) {
       row.reject("types", fmt::format("expected element types for {}, found '{}'",
-                                      fmt::join(list.operands, ">"), entry));
+                                      fmt::join(list.operands, ">"), spell(choice)));
     }
     std::erase(list.legal, choice);
     (status == TypeStatus::Disputed ? list.disputed : list.legal).push_back(choice);
@@ -170,10 +183,17 @@ void TableLoader::applyTypes(const CsvRow& row, const Instruction& instruction, 
 void TableLoader::readTypes() {
   for (const CsvRow& row :
        rows("types.csv", {"instructions", "profiles", "types"}, {"operands", "status"})) {
+    std::vector<TypeChoice> choices;
+    for (const std::string& entry : row.words("types")) {
+      TypeChoice& choice = choices.emplace_back();
+      for (const std::string& name : split(entry, '>'))
+        choice.push_back(keyword<DType>(row, "types", name));
+    }
+    const std::vector<RuleSet*> ruleSets = selectRuleSets(row);
     for (const Instruction* instruction : selectInstructions(row)) {
       if (!instruction->modelled()) continue;
-      for (RuleSet* rules : selectRuleSets(row)) {
-        applyTypes(row, *instruction, rules->typesByInstruction[instruction->index]);
+      for (RuleSet* rules : ruleSets) {
+        applyTypes(row, choices, *instruction, rules->typesByInstruction[instruction->index]);
       }
     }
   }
@@ -214,27 +234,29 @@ std::vector<const Check*> TableLoader::bindRule(const CsvRow& row, const Form& f
   return bound;
 }
 
+void TableLoader::addRule(const CsvRow& row, const Instruction& instruction) {
+  const std::vector<RuleSet*> ruleSets = selectRuleSets(row);
+  const auto status = keyword<RuleStatus>(row, "status");
+  const std::size_t checksBefore = tables_.checks_.size();
+  tables_.rules_.push_back({instruction.mnemonic + "." + plainName(row, "rule"), "legality",
+                            row.text("sentence"),
+                            row.text("page").empty() ? instruction.page : row.text("page"),
+                            status == RuleStatus::Disputed, &instruction, row.words("profiles"),
+                            status == RuleStatus::Refusable});
+  for (const Form* form : instruction.forms) {
+    const std::vector<const Check*> bound = bindRule(row, *form);
+    for (RuleSet* rules : ruleSets)
+      std::ranges::copy(bound, std::back_inserter(rules->checksByForm[form->index]));
+  }
+  if (tables_.checks_.size() == checksBefore) tables_.rules_.pop_back();
+}
+
 void TableLoader::readRules() {
   for (const CsvRow& row : rows("rules.csv", {"rule", "instructions", "requires", "sentence"},
                                 {"profiles", "each", "when", "status", "page"})) {
-    const std::vector<RuleSet*> ruleSets = selectRuleSets(row);
     const std::size_t rulesBefore = tables_.rules_.size();
-    const auto status = keyword<RuleStatus>(row, "status");
-    for (const Instruction* instruction : selectInstructions(row)) {
-      const std::size_t checksBefore = tables_.checks_.size();
-      tables_.rules_.push_back({instruction->mnemonic + "." + plainName(row, "rule"), "legality",
-                                row.text("sentence"),
-                                row.text("page").empty() ? instruction->page : row.text("page"),
-                                status == RuleStatus::Disputed, instruction, row.words("profiles"),
-                                status == RuleStatus::Refusable});
-      for (const Form* form : instruction->forms) {
-        const std::vector<const Check*> bound = bindRule(row, *form);
-        for (RuleSet* rules : ruleSets)
-          std::ranges::copy(bound, std::back_inserter(rules->checksByForm[form->index]));
-      }
-      if (tables_.checks_.size() == checksBefore) tables_.rules_.pop_back();
-    }
-    if (tables_.rules_.size() == rulesBefore) {
+    readOrDefer(row, &TableLoader::addRule);
+    if (!tables_.loader_ && tables_.rules_.size() == rulesBefore) {
       row.reject("requires",
                  "no form of these instructions has all the operands and modes that it names");
     }

@@ -1,6 +1,7 @@
 #include "spec/legality/table_loader.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "spec/core/errors.hpp"
 #include "spec/core/text.hpp"
@@ -46,10 +47,11 @@ void TableLoader::checkOverlayNames() const {
   if (!any) throw InputError(overlay_.string(), "it holds no table; " + expected);
 }
 
-std::vector<CsvRow> TableLoader::rows(const std::string& table,
-                                      const std::vector<std::string>& required,
-                                      const std::vector<std::string>& optional) {
-  std::vector<CsvRow> all = parseCsv(embeddedTable(table), table, required, optional);
+const std::vector<CsvRow>& TableLoader::rows(const std::string& table,
+                                             const std::vector<std::string>& required,
+                                             const std::vector<std::string>& optional) {
+  std::vector<CsvRow>& all =
+      rowsByTable_.emplace_back(parseCsv(embeddedTable(table), table, required, optional));
   if (const auto path = overlay_ / table; !overlay_.empty() && std::filesystem::exists(path)) {
     std::ranges::move(parseCsv(readTextFile(path), path.string(), required, optional),
                       std::back_inserter(all));
@@ -57,38 +59,53 @@ std::vector<CsvRow> TableLoader::rows(const std::string& table,
   return all;
 }
 
+const std::vector<Instruction*>& TableLoader::instructionsMatching(const std::string& pattern) {
+  const auto [matches, isNew] = matches_.try_emplace(pattern);
+  if (!isNew) return matches->second;
+  for (Instruction& instruction : tables_.instructions_) {
+    if (instruction.surface == "tile" && matchesGlob(pattern, instruction.mnemonic))
+      matches->second.push_back(&instruction);
+  }
+  return matches->second;
+}
+
 std::vector<Instruction*> TableLoader::selectInstructions(const CsvRow& row) {
   std::vector<Instruction*> selected;
   for (std::string pattern : row.words("instructions")) {
     const bool excludes = pattern.starts_with('-');
     if (excludes) pattern.erase(0, 1);
-    const auto [cached, isNew] = matches_.try_emplace(pattern);
-    if (isNew) {
-      const bool isGlob = pattern.find_first_of("*?[") != std::string::npos;
-      for (Instruction& instruction : tables_.instructions_) {
-        const bool isNamed = instruction.mnemonic == pattern || instruction.family == pattern;
-        if (instruction.needsCompany()
-                ? isNamed
-                : instruction.surface == "tile" &&
-                      (isNamed || (isGlob && matchesGlob(pattern, instruction.mnemonic))))
-          cached->second.push_back(&instruction);
-      }
-    }
-    if (cached->second.empty())
+    const std::vector<Instruction*>& matches = instructionsMatching(pattern);
+    if (matches.empty())
       row.reject("instructions", fmt::format("'{}' names no tile instruction", pattern));
-    for (Instruction* instruction : cached->second) {
-      std::erase(selected, instruction);
-      if (!excludes) selected.push_back(instruction);
-    }
+    std::erase_if(selected, [&](const Instruction* earlier) {
+      return std::ranges::binary_search(matches, earlier->index, {}, &Instruction::index);
+    });
+    if (!excludes) selected.insert(selected.end(), matches.begin(), matches.end());
   }
   if (selected.empty()) row.reject("instructions", "expected at least one instruction");
   return selected;
 }
 
+void TableLoader::readOrDefer(const CsvRow& row, Reader read) {
+  const std::vector<Instruction*> selected = selectInstructions(row);
+  if (!tables_.loader_) {
+    for (const Instruction* instruction : selected) (this->*read)(row, *instruction);
+    return;
+  }
+  deferredByInstruction_.resize(tables_.instructions_.size());
+  for (const Instruction* instruction : selected)
+    deferredByInstruction_[instruction->index].push_back({&row, read});
+}
+
+void TableLoader::complete(const Instruction& instruction) {
+  for (const auto& [row, read] : std::exchange(deferredByInstruction_[instruction.index], {}))
+    (this->*read)(*row, instruction);
+}
+
 void TableLoader::readInstructions() {
   for (const CsvRow& row : rows("instructions.csv", {"mnemonic", "surface", "family", "page",
                                                      "formula", "domain", "tested_through"})) {
-    const Instruction& added =
+    Instruction& added =
         tables_.instructions_.emplace_back(Instruction{tables_.instructions_.size(),
                                                        row.text("mnemonic"),
                                                        row.text("surface"),
@@ -99,6 +116,9 @@ void TableLoader::readInstructions() {
                                                        row.text("tested_through"),
                                                        {}});
     tables_.instructionByMnemonic_[added.mnemonic] = &added;
+    if (added.surface != "tile" && !added.needsCompany()) continue;
+    matches_[added.mnemonic].push_back(&added);
+    if (added.family != added.mnemonic) matches_[added.family].push_back(&added);
   }
 }
 
@@ -185,18 +205,19 @@ void TableLoader::readPipes() {
   }
 }
 
+void TableLoader::addRecipes(const CsvRow& row, const Instruction& instruction) {
+  for (const Form* form : instruction.forms) {
+    if (!form->modelled || form->omitsScratch) continue;
+    if (auto recipe = readRecipe(row, *form))
+      tables_.recipesByInstruction_[instruction.index].push_back(std::move(*recipe));
+  }
+}
+
 void TableLoader::readRecipes() {
   tables_.recipesByInstruction_.resize(tables_.instructions_.size());
   for (const CsvRow& row :
-       rows("recipes.csv", {"instructions", "operands", "capacities", "data", "only"})) {
-    for (const Instruction* instruction : selectInstructions(row)) {
-      for (const Form* form : instruction->forms) {
-        if (!form->modelled || form->omitsScratch) continue;
-        if (auto recipe = readRecipe(row, *form))
-          tables_.recipesByInstruction_[instruction->index].push_back(std::move(*recipe));
-      }
-    }
-  }
+       rows("recipes.csv", {"instructions", "operands", "capacities", "data", "only"}))
+    readOrDefer(row, &TableLoader::addRecipes);
 }
 
 void TableLoader::readErrata() {

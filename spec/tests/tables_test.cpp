@@ -51,12 +51,32 @@ TEST_CASE("an overlay adds a profile with rows alone") {
         "k.pto:1:6: error: rows must come in pairs; found dst.valid_rows = 33 [tadd.even]");
 }
 
+TEST_CASE("tables that load on demand give each instruction its rules and recipes") {
+  const auto contentsOf = [](const Tables& tables, const std::string& mnemonic) {
+    const Instruction& instruction = tables.instruction(mnemonic);
+    std::vector<std::string> found{std::to_string(tables.recipes(instruction).size())};
+    for (const RuleSet& rules : tables.profile("cpu").ruleSets) {
+      for (const Form* form : instruction.forms) {
+        for (const Check* check : rules.checksByForm[form->index]) found.push_back(check->rule->id);
+        found.emplace_back();
+      }
+    }
+    return found;
+  };
+  CHECK(std::ranges::count(contentsOf(Tables::builtInOnDemand(), "tadd"), "tadd.same-type") > 0);
+  for (const Instruction& instruction : Tables::builtIn().instructions()) {
+    CHECK(contentsOf(Tables::builtInOnDemand(), instruction.mnemonic) ==
+          contentsOf(Tables::builtIn(), instruction.mnemonic));
+  }
+}
+
 TEST_CASE("a table reads the same however a spreadsheet saved it") {
   const Overlay overlay;
   for (const char* text :
        {"instructions,profiles,types\ntadd,a5,f16 i8\n",
         "\xEF\xBB\xBFInstructions;Profiles;Types\r\nTADD;A5;F16 I8\r\n;;\r\n",
         "Our narrowed types\n\nprofiles\tinstructions\ttypes\na5\ttadd\t\"f16 i8\"",
+        "instructions,profiles,types\rtadd\xC2\xA0,a5,f16\xC2\xA0i8\r",
         "instructions , profiles , types,\n\n tadd , a5 , f16  i8,\n"}) {
     INFO(text);
     writeFile(overlay.path / "types.csv", text);
@@ -87,6 +107,10 @@ TEST_CASE("a malformed table names its file and line and cause") {
   says("types.csv", "instructions,types\n", "types.csv:1: error: expected a header");
   says("types.csv", "instructions,profiles,types,staus\n",
        "types.csv:1: error: unknown column 'staus'");
+  says("types.csv", "instructions,profiles,types,Types\n",
+       "types.csv:1: error: two columns are called 'Types'");
+  says("types.csv", "instructions,profiles,types\r\rtadd,a7,f16\r", "types.csv:3: error: column");
+  says("types.csv", types + "tadd,a5,f16\ncaf\xE9", "types.csv:3: error: expected UTF-8 text");
   // Each table takes only the statuses that mean something for it.
   says("types.csv", "instructions,profiles,types,status\ntadd,a5,f16,refusable",
        "types.csv:2: error: column 'status': expected one of");
@@ -96,6 +120,8 @@ TEST_CASE("a malformed table names its file and line and cause") {
   const std::string rules = "rule,instructions,requires,sentence\n";
   says("rules.csv", rules + "r,tadd,dst.rows >,s",
        "rules.csv:2: error: column 'requires': expected a name or a number");
+  says("rules.csv", rules + "r,tadd,dst.rows ≥ 1,s",
+       "rules.csv:2: error: column 'requires': expected an operator, found '≥'");
   says("rules.csv", rules + "r,tadd,dst.height > 1,s",
        "rules.csv:2: error: column 'requires': 'height' is not a property");
   says("rules.csv", rules + "r,tadd,dst.layout == xy,s",
