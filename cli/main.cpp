@@ -55,7 +55,8 @@ class CommandLine {
                                                : action_(spec::Tables(overlay_)));
     };
     // These start no other program, and may be called thousands of times.
-    if (app_.got_subcommand("verify") || app_.got_subcommand("run")) return act();
+    if (app_.got_subcommand("verify") || app_.got_subcommand("run"))
+      return overlay_.empty() ? static_cast<int>(action_(spec::Tables::builtInOnDemand())) : act();
     const bool resumes = app_.got_subcommand("test") || app_.got_subcommand("certify");
     return targets::runSupervised(
         [&] { return statusOf(act); },
