@@ -170,7 +170,10 @@ Block BodyParser::parseRegion(const std::vector<BlockArgument>& arguments) {
   Statement outer = std::exchange(statement_, {&block});
   while (!cursor_.accept("}")) parseStatement();
   statement_ = std::move(outer);
-  for (; scope_.size() > outerNames; scope_.pop_back()) visible_.erase(scope_.back());
+  for (; scope_.size() > outerNames; scope_.pop_back()) {
+    visible_.erase(scope_.back());
+    groups_.erase(scope_.back());
+  }
   --depth_;
   return block;
 }
@@ -198,6 +201,10 @@ std::vector<std::string> BodyParser::parseResultNames() {
     const std::string name(cursor_.name('%'));
     if (!cursor_.accept(":")) return names.push_back(name);
     const std::int64_t count = cursor_.integer(kLimitResults);
+    if (std::ssize(names) + count > kLimitResults) {
+      throw NotModelled(cursor_.position(),
+                        fmt::format("an operation can have {} results at most", kLimitResults));
+    }
     for (std::int64_t index = 0; index < count; ++index)
       names.push_back(fmt::format("{}#{}", name, index));
   });

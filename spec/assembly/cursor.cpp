@@ -18,6 +18,11 @@ std::size_t lengthWhile(std::string_view text, Predicate predicate) {
   return std::ranges::find_if_not(text, predicate) - text.begin();
 }
 
+/// The manual's examples comment with '#'. An editor may strip the space from an empty one.
+bool startsHashComment(std::string_view text) {
+  return text.starts_with('#') && trimmed(text.substr(1, 1)).empty();
+}
+
 }  // namespace
 
 void Cursor::moveTo(std::size_t end) {
@@ -34,7 +39,7 @@ void Cursor::skipSpace() {
     const char next = peek();
     if (next == ' ' || next == '\t' || next == '\r' || next == '\n') {
       moveTo(at_ + 1);
-    } else if (startsWith("//") || startsWith("# ")) {  // the manual's examples comment with '#'
+    } else if (startsWith("//") || startsHashComment(text_.substr(at_))) {
       moveTo(std::min(text_.find_first_of("\r\n", at_), text_.size()));
     } else {
       return;
@@ -52,12 +57,14 @@ std::string_view Cursor::take(std::size_t size) {
 void Cursor::expected(std::string_view what, const char* rule) const {
   const std::string_view rest = text_.substr(at_, 24);
   const std::string_view shown =
-      rest.substr(0, lengthWhile(rest, [](char c) { return c > ' ' && c < 0x7f; }));
+      rest.substr(0, lengthWhile(rest, [](unsigned char c) { return c > ' ' && c < 0x7f; }));
   std::string found = fmt::format("'{}'", shown);
   if (shown.empty()) {
     found = atEnd() ? "the end of the file"
                     : fmt::format("the byte 0x{:02x}", static_cast<unsigned char>(peek()));
   }
+  if (shown.size() < rest.size() && static_cast<unsigned char>(rest[shown.size()]) > 0x7f)
+    found += "; only comments and strings may hold more than ASCII, such as curly quotes";
   fail(position(), rule, fmt::format("expected {}, found {}", what, found));
 }
 

@@ -138,7 +138,7 @@ void BodyParser::parseSignal(std::size_t pipes, std::size_t numbers, Operation& 
       if (isFloat(expectKind<DType>(type, "an integer"))) mismatch("an integer", type);
     } else {
       Cursor ahead = cursor_;
-      const bool isPipe = ahead.until(",]\n").find("PIPE_") != std::string_view::npos;
+      const bool isPipe = ahead.until(",]}\r\n").find("PIPE_") != std::string_view::npos;
       operation.words.push_back(
           parseSyncWord(cursor_, isPipe ? Words(kPipes) : Words(kEventSources)));
     }

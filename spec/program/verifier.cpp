@@ -1,5 +1,7 @@
 #include "spec/program/verifier.hpp"
 
+#include <unordered_set>
+
 #include "spec/legality/check.hpp"
 #include "spec/program/environment.hpp"
 
@@ -9,7 +11,9 @@ namespace {
 class Verifier {
  public:
   Verifier(const Function& function, const Profile& profile, std::vector<Diagnostic>& diagnostics)
-      : environment_(function, profile), profile_(profile), diagnostics_(diagnostics) {}
+      : environment_(function, profile), profile_(profile), diagnostics_(diagnostics) {
+    findChanges(function.body);
+  }
 
   void visit(const Block& block) {
     for (const ValueId argument : block.arguments) environment_.setUnknown(argument);
@@ -24,14 +28,22 @@ class Verifier {
 
  private:
   static bool changesTiles(const Operation& operation) {
-    bool changes = operation.kind == OpKind::Assign || operation.kind == OpKind::SetValidShape ||
-                   operation.kind == OpKind::Call ||
-                   ((operation.kind == OpKind::Reshape || operation.kind == OpKind::Place) &&
-                    operation.results.empty());
-    for (const Block& region : operation.regions) {
-      for (const Operation& nested : region.operations) changes = changes || changesTiles(nested);
+    return operation.kind == OpKind::Assign || operation.kind == OpKind::SetValidShape ||
+           operation.kind == OpKind::Call ||
+           ((operation.kind == OpKind::Reshape || operation.kind == OpKind::Place) &&
+            operation.results.empty());
+  }
+
+  /// Notes the operations that have a change in their regions, and tells whether the block has one.
+  bool findChanges(const Block& block) {
+    bool found = false;
+    for (const Operation& operation : block.operations) {
+      bool inside = false;
+      for (const Block& region : operation.regions) inside |= findChanges(region);
+      if (inside) enclosingChanges_.insert(&operation);
+      found = found || inside || changesTiles(operation);
     }
-    return changes;
+    return found;
   }
 
   void visitPlain(const Operation& operation) {
@@ -54,7 +66,7 @@ class Verifier {
   }
 
   void visitControl(const Operation& operation) {
-    const bool changes = changesTiles(operation);
+    const bool changes = changesTiles(operation) || enclosingChanges_.contains(&operation);
     for (const ValueId value : operation.operands) remember(value, true);
     for (const Block& region : operation.regions) {
       if (changes) forgetTiles();
@@ -83,6 +95,7 @@ class Verifier {
   std::vector<Diagnostic>& diagnostics_;
   /// The tiles of which more may be known than their types say.
   std::vector<TileHandle> tiles_;
+  std::unordered_set<const Operation*> enclosingChanges_;
   bool handlesMayAlias_ = false;
   Call call_;
 };

@@ -155,6 +155,21 @@ TEST_CASE("line endings change neither the program nor its positions") {
   }
 }
 
+TEST_CASE("a comment may be a bare hash") {
+  CHECK(read("#\n#\r\n%c = arith.constant 1 : index #").functions[0].values.size() == 1);
+}
+
+TEST_CASE("the name of a group is free again after its region") {
+  const std::string start = R"(
+    !v = !pto.tensor_view<8x8xf32> !t = !pto.tile<8x8xf32>
+    func.func @f(%v: !v, %t: !t, %b: i1) {
+      scf.if %b { %g = "pto.make_group"(%v, %v) : (!v, !v) -> !pto.group<2> }
+      %g = )";
+  const std::string use = "pto.tbroadcast %g, %v, %t : (!pto.group<2>, !v, !t) }";
+  CHECK_NOTHROW(read(start + R"("pto.make_group"(%v, %v) : (!v, !v) -> !pto.group<2> )" + use));
+  CHECK_THROWS_AS(read(start + "arith.constant 1 : index " + use), ProgramError);
+}
+
 struct Malformed {
   const char* body;
   const char* rule;
