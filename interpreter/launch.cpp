@@ -18,14 +18,17 @@ struct Survey {
   bool splits = false;
   bool usesEngines = false;
   std::size_t ranks = 1;
+  std::size_t values = 0;
 };
 
 Survey survey(const spec::Module& module, const spec::Function& entry) {
   Survey found;
+  const FunctionsByName functions = functionsOf(module);
   std::set<const spec::Function*> seen{&entry};
   for (std::vector<const spec::Function*> left{&entry}; !left.empty();) {
     const spec::Function& function = *left.back();
     left.pop_back();
+    found.values += function.values.size();
     found.kindsOfCore.insert(function.kindOfCore());
     walk(function.body, [&](const spec::Operation& operation) {
       if (operation.kind == OpKind::Section) found.kindsOfCore.insert(operation.words[0]);
@@ -38,7 +41,7 @@ Survey survey(const spec::Module& module, const spec::Function& entry) {
         found.usesEngines |= operation.form->spelling.ends_with("_async");
       }
       if (operation.kind != OpKind::Call) return;
-      const spec::Function* callee = module.findFunction(operation.words[0]);
+      const spec::Function* callee = functions.at(operation.words[0]);
       if (seen.insert(callee).second) left.push_back(callee);
     });
   }
@@ -148,6 +151,11 @@ Sync defaultSyncOf(const spec::Module& module) {
 std::vector<spec::Diagnostic> run(const Launch& launch, Machine& machine) {
   const Survey found = survey(launch.module, launch.entry);
   const Topology topology = topologyOf(launch, found, machine.profile());
+  if (topology.cores() * found.values > kLimitLiveValues) {
+    throw spec::NotModelled(launch.entry.position,
+                            fmt::format("{} values on each of {} cores are more than {} in all",
+                                        found.values, topology.cores(), kLimitLiveValues));
+  }
   Ordering ordering(machine.profile().orderedPipes, namesOfCores(topology, found.usesEngines),
                     [&](spec::SourcePosition position) { return machine.describe(position); });
   Grid grid{launch.tables,    machine, ordering, topology, launch.sync == Sync::Auto,

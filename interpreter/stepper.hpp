@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "interpreter/machine/machine.hpp"
 #include "spec/program/environment.hpp"
 
@@ -19,6 +21,12 @@ class Processor {
   [[nodiscard]] virtual bool runs(std::string_view kind,
                                   std::optional<std::size_t> which) const = 0;
 };
+
+/// The values that are live at once, each of which takes memory whether or not it is computed.
+inline constexpr std::size_t kLimitLiveValues = 16'000'000;
+
+using FunctionsByName = std::unordered_map<std::string_view, const spec::Function*>;
+FunctionsByName functionsOf(const spec::Module& module);
 
 /// Runs a program one operation at a time. All its state is here rather than on the C++ stack, so
 /// a caller may set it aside between steps. Throws `ProgramError` at a fault.
@@ -40,19 +48,28 @@ class Stepper {
   struct Frame {
     const spec::Block* block;
     const spec::Operation* owner;
+    std::int64_t enteredAtStep;
     std::size_t next = 0;
   };
 
   spec::Environment& values() { return environments_.back(); }
-  std::vector<spec::Value> valuesOf(std::span<const spec::ValueId> ids);
+  /// They last until the next call.
+  std::span<const spec::Value> valuesOf(std::span<const spec::ValueId> ids);
+  /// An integer that decides where the program goes.
+  std::int64_t decisive(spec::ValueId id);
   void assign(std::span<const spec::ValueId> ids, std::span<const spec::Value> given);
   void enter(const spec::Block& block, const spec::Operation* owner,
              std::span<const spec::Value> arguments);
   void call(const spec::Function& function, const spec::Operation* owner,
             std::span<const spec::Value> arguments);
-  void iterate(const spec::Operation& loop, std::int64_t counter, std::vector<spec::Value> carried);
+  void iterate(const spec::Operation& loop, std::int64_t counter,
+               std::span<const spec::Value> carried);
   void leave(const spec::Operation& terminator);
   void callOrSkip(const spec::Operation& operation);
+  void perform(const spec::Operation& operation);
+  void scoutAhead();
+  void skim(const spec::Operation& operation);
+  [[noreturn]] void stopAsEndless(const spec::Operation& operation) const;
   [[nodiscard]] bool runs(std::string_view kind, std::optional<std::size_t> which = {}) const {
     return kind.empty() || processor_ == nullptr || processor_->runs(kind, which);
   }
@@ -62,8 +79,13 @@ class Stepper {
   Processor* processor_;
   std::vector<Frame> frames_;
   std::vector<spec::Environment> environments_;
+  FunctionsByName functions_;
+  std::vector<spec::Value> passed_;
   spec::Call call_;
+  std::size_t liveValues_ = 0;
   std::int64_t steps_ = 0;
+  std::int64_t scoutedSteps_ = 0;
+  bool isScout_ = false;
 };
 
 }  // namespace tilecert::interpreter
