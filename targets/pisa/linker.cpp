@@ -9,6 +9,8 @@
 namespace tilecert::targets::pisa {
 namespace {
 
+constexpr std::size_t kMostVariableGib = 4;
+
 struct Definition {
   Word address = 0;
   /// What an import must agree with.
@@ -37,6 +39,7 @@ class Linker {
     Definitions own;
     forEachSymbol(module, [&](const auto& symbol) {
       if (symbol.linkage == Linkage::Import) return;
+      count(module, symbol);
       const Definition& made = own[symbol.name] = {place(symbol), kindOf(symbol), module.file};
       if (symbol.linkage != Linkage::Export) return;
       if (const auto [first, isNew] = exports_.emplace(symbol.name, made); !isNew) {
@@ -77,6 +80,17 @@ class Linker {
     throw ModuleError(module.file, {symbol.position, std::move(message), "pisa.link"});
   }
 
+  void count(const Module& /*module*/, const Function& /*function*/) {}
+  void count(const Module& module, const Variable& variable) {
+    variableBytes_ += variable.sizeBytes;
+    if (variableBytes_ <= kMostVariableGib << 30) return;
+    throw ModuleError(
+        module.file,
+        {variable.position,
+         fmt::format("the variables of a program can have {} GiB at most", kMostVariableGib),
+         std::string(kNotModelled)});
+  }
+
   Word place(const Function& /*function*/) { return kFunctionTag | functions_++; }
   Word place(const Variable& variable) {
     return addressOf(variable.space, variable.space == Space::Shared ? shared_++ : globals_++);
@@ -99,6 +113,7 @@ class Linker {
   std::size_t functions_ = 0;
   std::size_t globals_ = 0;
   std::size_t shared_ = 0;
+  std::size_t variableBytes_ = 0;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@ namespace tilecert::targets::pisa {
 namespace {
 
 constexpr std::size_t kMostGroupItems = 1024;
+constexpr std::size_t kMostGroupStackBytes = std::size_t{1} << 30;
 /// Items take turns, so that one may spin on a flag that another sets.
 constexpr std::size_t kJumpsPerTurn = 4096;
 
@@ -33,11 +34,28 @@ WorkItem::Specials specialsOf(const Launch& launch) {
   return specials;
 }
 
+std::vector<std::uint8_t> firstBytesOf(const Variable& variable) {
+  std::vector<std::uint8_t> bytes;
+  bytes.reserve(variable.sizeBytes);
+  std::size_t copied = 0;
+  const auto copyUpTo = [&](std::size_t end) {
+    const auto part = std::span(variable.initialiser).first(end).subspan(copied);
+    bytes.insert(bytes.end(), part.begin(), part.end());
+    copied = end;
+  };
+  for (const auto& [place, sizeBytes] : variable.zeroRuns) {
+    copyUpTo(place);
+    bytes.resize(bytes.size() + sizeBytes);
+  }
+  copyUpTo(variable.initialiser.size());
+  bytes.resize(variable.sizeBytes, static_cast<std::uint8_t>(kUnwritten));
+  return bytes;
+}
+
 }  // namespace
 
 Machine::Machine(Program program) : program_(std::move(program)) {
-  for (Variable& variable : program_.globals)
-    variable.initialiser.resize(variable.sizeBytes, static_cast<std::uint8_t>(kUnwritten));
+  for (Variable& variable : program_.globals) variable.initialiser = firstBytesOf(variable);
 }
 
 void Machine::run(const Function& kernel, const Launch& launch) {
@@ -68,6 +86,7 @@ void Machine::run(const Function& kernel, const Launch& launch) {
 
   WorkItem::Specials specials = specialsOf(launch);
   items_.resize(volumeOf(launch.groupSize));
+  memory_.stackBytesPerItem = kMostGroupStackBytes / items_.size();
   for (std::size_t group = 0; group < volumeOf(launch.groups); ++group) {
     for (std::vector<std::uint8_t>& bytes : shared)
       std::ranges::fill(bytes, static_cast<std::uint8_t>(kUnwritten));
@@ -77,19 +96,19 @@ void Machine::run(const Function& kernel, const Launch& launch) {
       specials[kLaneId] = item % kSubgroupItems;
       items_[item].start(program_, kernel, memory_, specials);
     }
-    runGroup(launch.mostJumps);
+    runGroup(launch.mostSteps);
   }
 }
 
-void Machine::runGroup(std::size_t mostJumps) {
-  std::size_t jumps = 0;
+void Machine::runGroup(std::size_t mostSteps) {
+  std::size_t steps = 0;
   for (bool goesOn = true; goesOn;) {
     goesOn = false;
     for (WorkItem& item : items_) {
       if (item.state != WorkItem::State::Ready) continue;
-      jumps += item.run(kJumpsPerTurn);
-      if (jumps > mostJumps)
-        item.fail(kNotModelled, fmt::format("the group has not ended after {} jumps", mostJumps));
+      steps += item.run(kJumpsPerTurn);
+      if (steps > mostSteps)
+        item.fail(kNotModelled, fmt::format("the group has not ended after {} steps", mostSteps));
       goesOn |= item.state == WorkItem::State::Ready;
     }
     for (std::size_t first = 0; first < items_.size(); first += kSubgroupItems) {

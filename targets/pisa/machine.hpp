@@ -16,8 +16,8 @@ struct Launch {
   std::vector<Object> buffers{};
   /// The sizes of shared objects, which `Machine::addressOfShared` names.
   std::vector<std::size_t> sharedBytes{};
-  /// For one work-group. A kernel that makes more is taken never to end.
-  std::size_t mostJumps = 200'000'000;
+  /// For one work-group, as `WorkItem::run` counts them. With more, it is taken never to end.
+  std::size_t mostSteps = 2'000'000'000;
 };
 
 /// Runs the kernels of a program. Its global variables last from one launch to the next.
@@ -37,7 +37,7 @@ class Machine {
   void run(const Function& kernel, const Launch& launch);
 
  private:
-  void runGroup(std::size_t mostJumps);
+  void runGroup(std::size_t mostSteps);
   bool releaseBarrier();
 
   Program program_;

@@ -183,10 +183,18 @@ struct Symbol {
   std::vector<Relocation> relocations{};
 };
 
+struct ZeroRun {
+  /// The byte of the initialiser before which it lies.
+  std::size_t place = 0;
+  std::size_t sizeBytes = 0;
+};
+
 struct Variable : Symbol {
   Space space = Space::Global;
   std::size_t sizeBytes = 0;
+  /// Without its runs of zeros, which take room only in a machine.
   std::vector<std::uint8_t> initialiser{};
+  std::vector<ZeroRun> zeroRuns{};
 };
 
 struct PrivateVariable {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "targets/pisa/decoder.hpp"
 
@@ -12,6 +11,8 @@ namespace {
 
 constexpr std::size_t kMostGlobalBytes = std::size_t{1} << 28;
 constexpr std::size_t kMostScopes = 200;
+/// A range declares thousands of registers in a few letters.
+constexpr std::size_t kMostRangeSlots = 1 << 22;
 
 std::optional<Space> spaceOfDirective(std::string_view text) {
   const auto space = text.starts_with('.') ? spec::named<Space>(text.substr(1)) : std::nullopt;
@@ -64,12 +65,14 @@ class ModuleParser {
     if (isKernel || directive.text == ".function") return function(linkage, isKernel);
     if (directive.text != ".global" && directive.text != ".const")
       directive.reject("a kernel, a function, or a .global or .const variable", "pisa.declaration");
+    const SymbolEntry entry{false, module_.variables.size()};
     claim(module_.variables.emplace_back(
-        variable(directive.text == ".global" ? Space::Global : Space::Const, linkage)));
+              variable(directive.text == ".global" ? Space::Global : Space::Const, linkage)),
+          entry);
   }
 
-  void claim(const Symbol& symbol) {
-    if (names_.insert(symbol.name).second) return;
+  void claim(const Symbol& symbol, SymbolEntry entry) {
+    if (names_.emplace(symbol.name, entry).second) return;
     Token{symbol.name, symbol.position}.reject("a name that this module does not have yet",
                                                "pisa.redeclared");
   }
@@ -128,19 +131,21 @@ class ModuleParser {
   }
 
   void initialiser(Variable& made) {
-    std::vector<std::uint8_t>& bytes = made.initialiser;
+    std::size_t zeroBytes = 0;
+    const auto givenBytes = [&] { return zeroBytes + made.initialiser.size(); };
     tokens_.expect("{");
     do {
       if (tokens_.accept(".zero")) {
-        bytes.resize(bytes.size() + tokens_.number(0, made.sizeBytes));
+        made.zeroRuns.push_back({made.initialiser.size(), tokens_.number(0, made.sizeBytes)});
+        zeroBytes += made.zeroRuns.back().sizeBytes;
       } else {
         element(made);
       }
-    } while (bytes.size() <= made.sizeBytes && tokens_.accept(","));
-    if (bytes.size() != made.sizeBytes) {
+    } while (givenBytes() <= made.sizeBytes && tokens_.accept(","));
+    if (givenBytes() != made.sizeBytes) {
       spec::fail(made.position, "pisa.initialiser",
                  fmt::format("expected an initialiser of {} bytes, found {}{}", made.sizeBytes,
-                             bytes.size(), tokens_.peek().text == "," ? " and more" : ""));
+                             givenBytes(), tokens_.peek().text == "," ? " and more" : ""));
     }
     tokens_.expect("}");
   }
@@ -222,7 +227,7 @@ class ModuleParser {
       made.signature.result = registerShape();
     }
     static_cast<Symbol&>(made) = symbol(linkage);
-    claim(made);
+    claim(made, {true, module_.functions.size()});
     Body rest{module_.functions.size()};
     tokens_.expect("(");
     for (bool isFirst = true; !tokens_.accept(")"); isFirst = false) {
@@ -245,7 +250,7 @@ class ModuleParser {
 
   void body(const Body& which) {
     Function& made = module_.functions[which.function];
-    Scopes scopes(module_, made);
+    Scopes scopes(module_, names_, made);
     scopes.enter();
     for (std::size_t index = 0; index < which.parameters.size(); ++index) {
       const auto& [name, position] = which.parameters[index];
@@ -333,6 +338,12 @@ class ModuleParser {
         tokens_.expect("~");
         const std::size_t end = tokens_.number(first + 1, maskOf(32));
         tokens_.expect(">");
+        rangeSlots_ += (end - first) * shape.slots();
+        if (rangeSlots_ > kMostRangeSlots) {
+          spec::fail(base.position, std::string(kNotModelled),
+                     fmt::format("the ranges of a module can have {} register elements at most",
+                                 kMostRangeSlots));
+        }
         for (std::size_t index = first; index < end; ++index) declare(std::to_string(index));
       } else {
         declare("");
@@ -343,7 +354,8 @@ class ModuleParser {
 
   Tokens tokens_;
   Module module_;
-  std::set<std::string> names_;
+  SymbolTable names_;
+  std::size_t rangeSlots_ = 0;
   std::vector<Body> bodies_;
 };
 

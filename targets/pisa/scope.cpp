@@ -54,16 +54,16 @@ std::optional<Operand> Scopes::findExactly(std::string_view name, SourcePosition
       return found->second;
   }
   if (const auto special = specialNamed(name)) return Operand{*special, Operand::Special};
-  const auto variable = std::ranges::find(module_.variables, name, &Symbol::name);
-  if (variable != module_.variables.end())
-    return addressOfSymbol(variable->name, variable->space, position);
-  const auto function = std::ranges::find(module_.functions, name, &Symbol::name);
-  if (function == module_.functions.end()) return std::nullopt;
-  if (function->isKernel)
+  const auto symbol = symbols_.find(name);
+  if (symbol == symbols_.end()) return std::nullopt;
+  const auto [isFunction, index] = symbol->second;
+  if (!isFunction) return addressOfSymbol(symbol->first, module_.variables[index].space, position);
+  const Function& function = module_.functions[index];
+  if (function.isKernel)
     Token{name, position}.reject("a function, since only the host starts a kernel", "pisa.call");
-  Operand operand = addressOfSymbol(function->name, Space::Generic, position);
+  Operand operand = addressOfSymbol(function.name, Space::Generic, position);
   operand.kind = Operand::Function;
-  operand.signature = &function->signature;
+  operand.signature = &function.signature;
   return operand;
 }
 

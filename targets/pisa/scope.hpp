@@ -17,10 +17,18 @@ struct Operand : Register {
   bool isSwizzled = false;
 };
 
+/// An index into a module's functions or variables.
+struct SymbolEntry {
+  bool isFunction = false;
+  std::size_t index = 0;
+};
+using SymbolTable = std::map<std::string, SymbolEntry, std::less<>>;
+
 /// The names of one body, and the slots that they get in its frame.
 class Scopes {
  public:
-  Scopes(const Module& module, Function& function) : module_(module), function_(function) {}
+  Scopes(const Module& module, const SymbolTable& symbols, Function& function)
+      : module_(module), symbols_(symbols), function_(function) {}
 
   void enter() { scopes_.emplace_back(); }
   void leave() { scopes_.pop_back(); }
@@ -40,6 +48,7 @@ class Scopes {
   std::optional<Operand> findExactly(std::string_view name, SourcePosition position);
 
   const Module& module_;
+  const SymbolTable& symbols_;
   Function& function_;
   std::vector<std::map<std::string, Operand, std::less<>>> scopes_;
   std::map<Word, Slot> constants_;

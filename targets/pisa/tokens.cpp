@@ -57,6 +57,7 @@ void Token::reject(std::string_view what, std::string_view rule) const {
 
 Tokens::Tokens(std::string_view text) {
   SourcePosition position{1, 1};
+  std::vector<std::size_t> openBraces;
   while (!text.empty()) {
     std::size_t length = 1;
     if (text[0] == '\n' || (text[0] == '\r' && !text.starts_with("\r\n"))) {
@@ -65,6 +66,11 @@ Tokens::Tokens(std::string_view text) {
       length = std::min(text.find_first_of("\r\n"), text.size());
     } else if (text[0] != ' ' && text[0] != '\t' && text[0] != '\r') {
       length = lengthOfToken(text, position);
+      if (text[0] == '{') openBraces.push_back(tokens_.size());
+      if (text[0] == '}' && !openBraces.empty()) {
+        closingBraces_[openBraces.back()] = tokens_.size();
+        openBraces.pop_back();
+      }
       tokens_.push_back({text.substr(0, length), position});
     }
     position.column += static_cast<int>(length);
@@ -117,13 +123,10 @@ std::size_t Tokens::alignment() {
 }
 
 void Tokens::skipBraces() {
+  const auto closing = closingBraces_.find(place);
   expect("{");
-  for (std::size_t depth = 1; depth > 0;) {
-    const Token& token = take();
-    if (token.text.empty()) token.reject("'}'");
-    if (token.text == "{") ++depth;
-    if (token.text == "}") --depth;
-  }
+  if (closing == closingBraces_.end()) tokens_.back().reject("'}'");
+  place = closing->second + 1;
 }
 
 std::optional<Word> integerOf(std::string_view text) {

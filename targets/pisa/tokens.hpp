@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "targets/pisa/module.hpp"
 
 namespace tilecert::targets::pisa {
@@ -35,6 +37,8 @@ class Tokens {
 
  private:
   std::vector<Token> tokens_;
+  /// From the place of a `{` to that of its `}`.
+  std::unordered_map<std::size_t, std::size_t> closingBraces_;
 };
 
 /// A decimal, sign-extended, or a hexadecimal number.

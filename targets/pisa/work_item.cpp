@@ -15,6 +15,9 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::size_t kMostFrames = 1000;
+/// Steps follow the model's time, so that every endless kernel is stopped about as soon.
+constexpr std::size_t kFrameBytesPerStep = 64;
+constexpr std::size_t kStepsPerPause = 8;
 
 template <class Element>
 Word readAs(const std::uint8_t* bytes) {
@@ -82,7 +85,17 @@ void WorkItem::start(const Program& program, const Function& kernel, const Commo
 
 void WorkItem::enter(const Function& function) {
   const std::size_t base = words_.size();
-  frames_.push_back({&function, function.code.data(), base, privates_.size()});
+  std::size_t frameBytes = function.frame.size() * sizeof(Word);
+  for (const PrivateVariable& variable : function.privates) frameBytes += variable.sizeBytes;
+  const std::size_t stackBytes = frameBytes + (frames_.empty() ? 0 : frames_.back().stackBytes);
+  frames_.push_back({&function, function.code.data(), base, privates_.size(), stackBytes});
+  steps_ += frameBytes / kFrameBytesPerStep + function.privates.size() * kStepsPerPause;
+  if (stackBytes > memory_->stackBytesPerItem) {
+    fail(kNotModelled,
+         fmt::format("in a group of this size, registers and private variables can have {} bytes "
+                     "at most",
+                     memory_->stackBytesPerItem));
+  }
   if (frames_.size() > kMostFrames)
     fail(kNotModelled, fmt::format("calls can nest {} deep at most", kMostFrames));
   if (privates_.size() + function.privates.size() > kMostLocalObjects)
@@ -201,6 +214,7 @@ void WorkItem::runFrame(std::size_t& jumps) {
   const Instruction* const code = frame.function->code.data();
   for (const Instruction* place = frame.next;;) {
     frame.next = place;
+    ++steps_;
     const Instruction& how = *place++;
     const auto& [a, b, c, d] = how.sources;
     if (how.action == Action::Compute) {
@@ -228,13 +242,13 @@ void WorkItem::runFrame(std::size_t& jumps) {
 }
 
 std::size_t WorkItem::run(std::size_t jumps) {
-  std::size_t left = jumps;
+  steps_ = 0;
   try {
-    while (state == State::Ready && left > 0) runFrame(left);
+    for (; state == State::Ready && jumps > 0; steps_ += kStepsPerPause) runFrame(jumps);
   } catch (const Undefined& behaviour) {
     fail(behaviour.rule, behaviour.what());
   }
-  return jumps - left;
+  return steps_;
 }
 
 void WorkItem::fail(std::string_view rule, const std::string& message) const {

@@ -16,6 +16,8 @@ struct CommonMemory {
   std::vector<Object> global;
   std::vector<Object> shared;
   std::vector<Object> parameters;
+  /// The room for registers and private variables, which they share evenly.
+  std::size_t stackBytesPerItem = 0;
 };
 
 /// One instance of a kernel, which can be set aside between instructions.
@@ -29,8 +31,9 @@ class WorkItem {
   enum class State : std::uint8_t { Ready, Waiting, Finished };
   State state = State::Finished;
 
-  /// Goes on until it waits for others, ends, or has made `jumps` jumps and calls. Gives the number
-  /// that it made. Throws a `ModuleError` for undefined behaviour.
+  /// Goes on until it waits for others, ends, or has made `jumps` jumps and calls. Gives its steps:
+  /// one for each instruction, and more for those that take the model longer. Throws a
+  /// `ModuleError` for undefined behaviour.
   std::size_t run(std::size_t jumps);
 
   /// The instruction that it waits at, or will run next.
@@ -50,6 +53,8 @@ class WorkItem {
     const Instruction* next;
     std::size_t base;
     std::size_t privatesBefore;
+    /// Of this frame and those below it.
+    std::size_t stackBytes;
   };
 
   void enter(const Function& function);
@@ -65,6 +70,7 @@ class WorkItem {
   std::vector<Frame> frames_;
   std::vector<Word> words_;
   std::vector<std::vector<std::uint8_t>> privates_;
+  std::size_t steps_ = 0;
 };
 
 }  // namespace tilecert::targets::pisa

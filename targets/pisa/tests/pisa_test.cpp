@@ -234,6 +234,15 @@ TEST_CASE("PISA's work-items meet at barriers and in sub-groups") {
                  ".global .align 4 @n[4] = {.zero 4};", 2}) == std::vector<Word>{1, 0});
 }
 
+TEST_CASE("a PISA initialiser keeps its values and addresses between runs of zeros") {
+  const std::string table =
+      ".const @one[1] = {.8b 77};"
+      ".const @c[24] = {.zero 1, .8b 0xab, .zero 2, .16b 0xcdef, .zero 2, .64b @one, .zero 8};";
+  CHECK(resultOf("ld.const.64b %d, [@c]", table) == 0x0000'cdef'0000'ab00);
+  CHECK(resultOf("ld.const.64b %d, [@c + 8]; ld.const.8b %b, [%d]", table) == 77);
+  CHECK(resultOf("ld.const.64b %d, [@c + 16]", table) == 0);
+}
+
 TEST_CASE("PISA's model refuses what the specification forbids") {
   struct Row {
     std::string legal, part, replacement, rule;
