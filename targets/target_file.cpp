@@ -145,8 +145,17 @@ void readKind(Section& file, const spec::Tables& tables, Description& target) {
 }
 
 toml::table parseToml(const std::filesystem::path& path) {
+  constexpr std::size_t kLimitMib = 1;
+  // The library recurses once for each dot of a key, with no limit of its own.
+  constexpr std::ptrdiff_t kLimitDots = 10'000;
+  const std::string text = spec::readTextFile(path);
+  if (text.size() > kLimitMib << 20 || std::ranges::count(text, '.') > kLimitDots) {
+    throw spec::InputError(
+        path.string(),
+        fmt::format("a target file can have {} MiB and {} dots at most", kLimitMib, kLimitDots));
+  }
   try {
-    return toml::parse(spec::readTextFile(path));
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
     throw spec::InputError(fmt::format("{}:{}:{}", path.string(), error.source().begin.line,
                                        error.source().begin.column),

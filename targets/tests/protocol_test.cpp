@@ -41,5 +41,12 @@ TEST_CASE("garbage is known at once rather than after the time limit") {
   }
 }
 
+TEST_CASE("a line that is cut off for its length is no reply") {
+  const Reply reply = parseReply("ok 4" + std::string(41, ' ') + "\nabcd", 4);
+  CHECK(reply.form == Reply::Form::Garbage);
+  CHECK(reply.outcome.message ==
+        "printed 'ok 4" + std::string(36, ' ') + "...' instead of a reply");
+}
+
 }  // namespace
 }  // namespace tilecert::targets

@@ -92,6 +92,8 @@ Reply parseReply(std::string_view output, std::size_t expectedBytes) {
        {"unsupported ", Status::Unsupported}}};
   const std::string_view header = output.substr(0, std::min(output.find('\n'), kLimitHeaderBytes));
   const bool headerIsWhole = header.size() < output.size();
+  if (headerIsWhole && output[header.size()] != '\n')
+    return garbage(fmt::format("printed '{}...' instead of a reply", header));
   for (const auto& [word, status] : kReplies) {
     if (!headerIsWhole && (word.starts_with(header) || header.starts_with(word))) return {};
     const auto size =

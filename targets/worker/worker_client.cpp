@@ -53,7 +53,11 @@ void WorkerClient::start() {
   }
   const std::string found(
       spec::trimmed(output.substr(0, std::min<std::size_t>(output.find('\n'), 60))));
-  const std::string ending = found.empty() ? "it " + death().message : "it printed '" + found + "'";
+  std::string ending = found.empty() ? "it " + death().message : "it printed '" + found + "'";
+  if (output.starts_with(fmt::format("{}\r", spec::trimmed(kGreeting))))
+    ending = "its line ends in a carriage return; it must write bytes, not text";
+  if (output.starts_with("\xEF\xBB\xBF"))
+    ending = "it starts with a byte-order mark; it must write bytes, not text";
   process_.reset();
   throw spec::InputError(
       description_.source,
