@@ -46,11 +46,16 @@ BufferArgument::BufferArgument(const std::string& given, spec::DType dtype) {
     return;
   }
   const std::string extension = spec::lowerCase(std::filesystem::path(given).extension().string());
+  if (extension == ".npz") throw spec::InputError(given, kNpzAdvice);
   if (extension != ".npy" && extension != ".bin") {
     throw spec::InputError(
         given,
         fmt::format("expected FILE.npy, FILE.bin or zeros:N for a pointer to {}", nameOf(dtype)));
   }
+  // Opening a pipe would wait for its writer.
+  if (std::error_code unknown; is_other(std::filesystem::status(given, unknown)) ||
+                               std::filesystem::is_directory(given, unknown))
+    throw spec::InputError(given, "expected a file, found a folder, a pipe or a device");
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(given.c_str(), "rb"),
                                                              std::fclose);
   if (!file) rejectWithErrno(given, "read");
@@ -58,6 +63,9 @@ BufferArgument::BufferArgument(const std::string& given, spec::DType dtype) {
   if (extension == ".npy") {
     npyHeader_ = asText(bytes_.first(npyHeaderBytes(asText(bytes_), dtype, given)));
     bytes_ = bytes_.subspan(npyHeader_.size());
+  } else if (asText(bytes_).starts_with(kNpyMagic)) {
+    throw spec::InputError(given,
+                           "expected raw elements, found a .npy file; rename it to FILE.npy");
   } else if (bytes_.size() % bytesOf(dtype) != 0) {
     throw spec::InputError(given, fmt::format("expected whole {} elements, found {} bytes",
                                               nameOf(dtype), bytes_.size()));

@@ -155,12 +155,15 @@ Exit verifyPisa(const std::string& file) try {
   return Exit::AllWell;
 } catch (const pisa::ModuleError& error) {
   return reportPisaError(error);
+} catch (const std::bad_alloc&) {
+  throw outOfMemory(file);
 }
 
 Exit runPisa(const RunOptions& options) try {
   if (!isPisaFile(options.file)) throw spec::InputError("--link", "it is for .pisa modules only");
   if (options.ranks > 1) throw spec::InputError("--ranks", "it is for .pto programs only");
-  std::vector<pisa::Module> modules{readPisa(options.file)};
+  std::vector<pisa::Module> modules;
+  modules.push_back(readPisa(options.file));
   for (const std::string& file : options.modules) modules.push_back(readPisa(file));
   pisa::Machine machine(pisa::link(std::move(modules)));
   const pisa::Function& kernel = kernelToRun(machine.program(), options);
@@ -177,6 +180,8 @@ Exit runPisa(const RunOptions& options) try {
   return Exit::AllWell;
 } catch (const pisa::ModuleError& error) {
   return reportPisaError(error);
+} catch (const std::bad_alloc&) {
+  throw outOfMemory(options.file);
 }
 
 }  // namespace tilecert::cli

@@ -22,6 +22,10 @@ const spec::Profile& profileOf(const spec::Tables& tables, const spec::Module& m
 
 }  // namespace
 
+spec::InputError outOfMemory(const std::string& file) {
+  return {file, "there is not enough memory for this program"};
+}
+
 void print(const spec::Diagnostic& diagnostic, const std::string& file) {
   fmt::print(stderr, "{}\n", diagnostic.format(file));
 }
@@ -42,6 +46,8 @@ Exit withVerifiedProgram(const spec::Tables& tables, const std::string& file,
   } catch (const spec::NotModelled& error) {
     print(error.diagnostic(), file);
     return Exit::CouldNot;
+  } catch (const std::bad_alloc&) {
+    throw outOfMemory(file);
   }
 }
 

@@ -73,6 +73,17 @@ class RunTest(CliTest):
                             self.write("c.bin", bytes(4 * m * n)), m, k, n, profile=profile)
             self.assertEqual(unpack("f", self.output("arg2.bin")), product)
 
+    def test_every_version_and_spelling_of_a_header_reads_alike(self):
+        usual = "{'descr': '<f4', 'fortran_order': False, 'shape': (1, 2), }"
+        for version, header in [(2, usual), (3, usual), (1, usual.replace("'", '"')),
+                                (1, usual.replace("(1, 2)", "(1L, 2L)")),
+                                (1, usual.replace("False", "True")),
+                                (1, "{'shape':(2,),'fortran_order':False,'descr':'<f4'}")]:
+            start = struct.pack("<BBH" if version == 1 else "<BBI", version, 0, len(header))
+            self.write("x.npy", b"\x93NUMPY" + start + header.encode() + pack("f", [3, 3]))
+            self.run_kernel("softmax.pto", "x.npy", "zeros:2", 1, 2)
+            self.assertEqual(unpack("f", self.output("arg1.npy")[128:]), [0.5, 0.5], header)
+
     def test_outputs_may_replace_the_inputs(self):
         self.run_kernel("softmax.pto", self.write("out/arg1.bin", pack("f", [3, 3])),
                         self.write("out/arg0.bin", bytes(8)), 1, 2)
@@ -97,8 +108,16 @@ class RunTest(CliTest):
                 (self.write("text.npy", "1, 2, 3, 4, 5, 6"), "not a .npy file"),
                 (self.write("cut.npy", good[:-1]), "expected 16 bytes of data"),
                 (self.write("head.npy", good[:40]), "ends inside its header"),
+                (self.write("a.npz", b"PK\3\4" + bytes(20)), "an archive of arrays"),
+                (self.write("zip.npy", b"PK\3\4" + bytes(20)), "an archive of arrays"),
+                (self.write("named.bin", good), "found a .npy file; rename it"),
+                (self.write("folder.npy/x", "")[:-2], "found a folder"),
+                (self.write("v4.npy", good[:6] + b"\4" + good[7:]), "version 1 to 3"),
+                (self.write("minus.npy", npy("<f4", (-2, -2), bytes(16))), "no valid shape"),
+                (self.write("rec.npy", npy([("<f4", "<i4")], (4,), bytes(16))), "of records"),
+                (self.write("bool.npy", npy("|b1", (4,), bytes(4))), "bool; save array.astype"),
                 (self.write("f64.npy", npy("<f8", (2,), bytes(16))), "found dtype '<f8'"),
-                (self.write("big.npy", npy(">f4", (4,), bytes(16))), "found dtype '>f4'"),
+                (self.write("big.npy", npy(">f4", (4,), bytes(16))), "'>f4', which is big-endian"),
                 (self.write("f.npy", npy("<f4", (2, 2), bytes(16), True)), "Fortran order")]:
             output = self.run_kernel("softmax.pto", argument, "zeros:4", 2, 2, status=2)
             self.assertRegex(output, f"^{argument}: error: .*{cause}")
