@@ -1,0 +1,20 @@
+option(TILECERT_FUZZERS "Link the fuzzers with libFuzzer; the preset `sanitize` sets this" OFF)
+if(NOT BUILD_TESTING AND NOT TILECERT_FUZZERS)
+  return()
+endif()
+
+# Without libFuzzer they are only compiled, which keeps them under our warnings.
+foreach(format pto pisa npy reply)
+  if(TILECERT_FUZZERS)
+    add_executable(fuzz_${format} ${format}.cpp)
+    target_link_options(fuzz_${format} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${format} OBJECT ${format}.cpp)
+  endif()
+  target_link_libraries(fuzz_${format} PRIVATE tilecert_cli)
+endforeach()
+
+add_library(fuzz_word_mutator OBJECT word_mutator.cpp)
+target_link_libraries(fuzz_word_mutator PRIVATE tilecert_options)
+target_link_libraries(fuzz_pto PRIVATE fuzz_word_mutator)
+target_link_libraries(fuzz_pisa PRIVATE fuzz_word_mutator)
