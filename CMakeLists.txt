@@ -22,6 +22,7 @@ foreach(room spec interpreter targets conformance reports cli)
   add_subdirectory(${room})
 endforeach()
 include(Install)
+add_subdirectory(fuzz)
 
 if(BUILD_TESTING)
   include(ConformanceTests)
