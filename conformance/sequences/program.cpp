@@ -39,11 +39,13 @@ class Writer {
   std::string write() {
     for (const bool isOutput : {false, true}) {
       const spec::View view = tensor(isOutput);
+      // A constant is defined at its first use, and compilers evaluate arguments in other orders.
+      const std::string one = constant(1);
+      const std::string cols = constant(view.shape[4]);
       before_ += fmt::format(
           "%{0}s = pto.make_tensor_view %{0}, shape = [{1}, {2}], strides = [{2}, {3}] {{layout = "
           "#pto.layout<nd>}} : !pto.tensor_view<?x?x{4}>\n",
-          isOutput ? "out" : "in", constant(view.shape[3]), constant(view.shape[4]), constant(1),
-          nameOf(view.dtype));
+          isOutput ? "out" : "in", constant(view.shape[3]), cols, one, nameOf(view.dtype));
     }
     body_ = fmt::format("%top = arith.muli %turn, {} : index\n", constant(sequence_.extent.rows));
     if (sequence_.dwindles)
@@ -54,8 +56,8 @@ class Writer {
         step.synchronises() ? synchronise(step) : instruction(step);
       body_ += std::exchange(endOfSide_, {});
     }
-    const std::string bounds =
-        fmt::format("{} to {} step {}", constant(0), constant(sequence_.turns), constant(1));
+    const std::string turns = constant(sequence_.turns);
+    const std::string bounds = fmt::format("{} to {} step %c1", constant(0), turns);
     return fmt::format(
         "module attributes {{pto.target_arch = \"{}\"}} {{ func.func @sequence(%in: !pto.ptr<{}>, "
         "%out: !pto.ptr<{}>) {{\n"
