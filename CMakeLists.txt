@@ -22,6 +22,7 @@ include(Rooms)
 foreach(room spec interpreter targets conformance reports cli)
   add_subdirectory(${room})
 endforeach()
+add_subdirectory(fuzz)
 include(Install)
 include(Package)
 
