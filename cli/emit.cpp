@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/program_file.hpp"
 #include "targets/description.hpp"

@@ -1,6 +1,6 @@
 #include "cli/npy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "cli/program_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/assembly/parser.hpp"
 #include "spec/core/text.hpp"

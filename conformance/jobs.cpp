@@ -1,6 +1,6 @@
 #include "conformance/jobs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <list>

@@ -1,6 +1,6 @@
 #include "interpreter/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ranges>
 

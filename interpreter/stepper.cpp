@@ -1,6 +1,6 @@
 #include "interpreter/stepper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/execute.hpp"
 

@@ -1,6 +1,6 @@
 #include "targets/axis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "targets/worker/backend.hpp"
 

@@ -1,6 +1,6 @@
 #include "targets/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

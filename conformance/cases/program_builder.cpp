@@ -1,6 +1,6 @@
 #include "conformance/cases/program_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

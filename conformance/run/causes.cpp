@@ -1,6 +1,6 @@
 #include "conformance/run/causes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conformance/cases/name.hpp"
 #include "conformance/run/shrink.hpp"

@@ -1,6 +1,6 @@
 #include "conformance/run/judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

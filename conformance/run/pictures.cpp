@@ -1,6 +1,6 @@
 #include "conformance/run/pictures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conformance/cases/buffers.hpp"
 

@@ -1,6 +1,6 @@
 #include "conformance/run/refusals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/core/text.hpp"
 #include "spec/program/verifier.hpp"

@@ -1,6 +1,6 @@
 #include "conformance/run/row_runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

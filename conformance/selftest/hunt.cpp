@@ -1,6 +1,6 @@
 #include "conformance/selftest/hunt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conformance/cases/name.hpp"
 #include "conformance/generate/plan.hpp"

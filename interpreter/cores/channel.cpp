@@ -1,6 +1,6 @@
 #include "interpreter/cores/channel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tilecert::interpreter {
 namespace {

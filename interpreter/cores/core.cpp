@@ -1,6 +1,6 @@
 #include "interpreter/cores/core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/execute.hpp"
 

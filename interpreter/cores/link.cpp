@@ -1,6 +1,6 @@
 #include "interpreter/cores/link.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/execute.hpp"
 #include "interpreter/machine/step.hpp"

@@ -1,6 +1,6 @@
 #include "interpreter/cores/pipelines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "pto/front/overload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/intrinsics/operands.hpp"
 #include "spec/core/text.hpp"

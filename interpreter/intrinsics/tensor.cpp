@@ -1,6 +1,6 @@
 #include "pto/tensor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 #include <mutex>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/intrinsics/operands.hpp"
 #include "pto/front/overload.hpp"

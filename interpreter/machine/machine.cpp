@@ -1,6 +1,6 @@
 #include "interpreter/machine/machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/ordering/footprint.hpp"
 #include "interpreter/ordering/ordering.hpp"

@@ -1,6 +1,6 @@
 #include "interpreter/machine/step.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

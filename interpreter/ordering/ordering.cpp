@@ -1,6 +1,6 @@
 #include "interpreter/ordering/ordering.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tilecert::interpreter {
 namespace {

@@ -1,6 +1,6 @@
 #include "interpreter/ordering/signals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/tests/bench.hpp"
 #include "spec/tests/catch.hpp"

@@ -1,6 +1,6 @@
 // The 8- and 4-bit floats against lists of their values. The conversions of i4 are swept with those
 // of the other integers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Where a tile's elements lie, and which of its neighbours survive a write.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/stepper.hpp"
 #include "interpreter/tests/bench.hpp"

@@ -1,5 +1,5 @@
 // The interpreter against MPFR, with no tolerance.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "interpreter/tests/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "interpreter/stepper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "interpreter/tests/bench.hpp"
 #include "spec/assembly/parser.hpp"

@@ -1,6 +1,6 @@
 #include "spec/assembly/cursor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/core/text.hpp"
 

@@ -1,6 +1,6 @@
 // The instructions of the comm and system surfaces. The manual writes `tput %dst, %src : (T, U)`,
 // and the assembler `tpush(%tile, %pipe : T, U)`; each may be written either way.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/assembly/body_parser.hpp"
 #include "spec/core/text.hpp"

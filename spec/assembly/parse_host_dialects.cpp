@@ -1,5 +1,5 @@
 // The operations of MLIR's arith, scf and func dialects.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/assembly/body_parser.hpp"
 #include "spec/program/arithmetic.hpp"

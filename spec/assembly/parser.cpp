@@ -1,6 +1,6 @@
 #include "spec/assembly/parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/assembly/body_parser.hpp"
 

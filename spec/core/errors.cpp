@@ -1,6 +1,6 @@
 #include "spec/core/errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tilecert::spec {
 

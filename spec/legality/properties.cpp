@@ -1,6 +1,6 @@
 #include "spec/legality/properties.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "spec/legality/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "spec/program/environment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

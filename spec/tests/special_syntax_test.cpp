@@ -1,5 +1,5 @@
 // What the types, names and attributes that only some instructions have are read as.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/assembly/parser.hpp"
 #include "spec/assembly/printer.hpp"

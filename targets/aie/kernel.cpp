@@ -1,6 +1,6 @@
 #include "targets/aie/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "targets/aie/vectoriser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "targets/assembler/assembler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/assembly/printer.hpp"
 #include "spec/core/text.hpp"

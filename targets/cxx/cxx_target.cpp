@@ -1,6 +1,6 @@
 #include "targets/cxx/cxx_target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

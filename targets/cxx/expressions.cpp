@@ -1,6 +1,6 @@
 #include "targets/cxx/expressions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "targets/datacopy/descriptor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "targets/datacopy/steps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "targets/linalg/compiled_target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

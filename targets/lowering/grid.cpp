@@ -1,6 +1,6 @@
 #include "targets/lowering/grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "targets/lowering/lower.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

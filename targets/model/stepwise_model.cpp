@@ -1,6 +1,6 @@
 #include "targets/model/stepwise_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tilecert::targets::model {
 

@@ -1,6 +1,6 @@
 #include "targets/pisa/decoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "targets/pisa/library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tilecert::targets::pisa {
 namespace {

@@ -1,6 +1,6 @@
 #include "targets/pisa/linker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "targets/pisa/parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

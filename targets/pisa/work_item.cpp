@@ -1,6 +1,6 @@
 #include "targets/pisa/work_item.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "targets/rvv/rvv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/core/text.hpp"
 #include "targets/linalg/compiled_target.hpp"

@@ -1,6 +1,6 @@
 #include "targets/worker/unroll.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <span>

@@ -1,6 +1,6 @@
 #include "targets/worker/worker_client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>

@@ -1,5 +1,5 @@
 // Expected values follow from the specification's formulas and tables, and from IEEE 754.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/core/csv.hpp"
 #include "spec/core/text.hpp"

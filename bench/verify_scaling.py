@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `verify` on generated files of a thousand to a million lines.
 
-usage: fuzz/scaling.py [SHAPE...]
+usage: bench/verify_scaling.py [SHAPE...]
 """
 
 import os
@@ -11,7 +11,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-TILECERT = Path(__file__).resolve().parents[1] / "build/bin/tilecert"
+from timing import TILECERT
+
 TILES = "!t = !pto.tile_buf<vec, 8x8xf32>\n!h = !pto.tile_buf<vec, 8x16xf16>\n"
 PISA = ".version 0.1;\n.target 100;\n"
 
