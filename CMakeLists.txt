@@ -27,6 +27,7 @@ include(Install)
 include(Package)
 
 if(BUILD_TESTING)
+  add_subdirectory(bench)
   include(ConformanceTests)
   tilecert_add_tests(NAME host TARGET host)
   tilecert_add_tests(NAME host-delayed TARGET host-delayed ONLY sequence)

@@ -68,6 +68,9 @@ void spreadUndefined(const Matrix& a, const Matrix& b, Matrix& result) {
   }
 }
 
+/// For the numbers of a product. Fresh pages would take as long as its arithmetic.
+thread_local std::array<std::vector<double>, 3> room;
+
 const double* numbersOf(const Factor& factor, std::vector<double>& numbers) {
   numbers.resize(factor.values.size());
   factor.values.get(0, numbers);
@@ -107,8 +110,6 @@ struct Product {
 }  // namespace
 
 Result multiplyOnto(const Step& step, Matrix start, Factor a, Factor b, double operandError) {
-  // Fresh pages for these would take as long as the arithmetic.
-  thread_local std::array<std::vector<double>, 3> room;
   auto& [sums, left, right] = room;
   sums.resize(start.size());
   start.get(0, sums);

@@ -1,0 +1,2 @@
+add_library(tilecert_timer_check OBJECT timer_check.cpp)
+target_link_libraries(tilecert_timer_check PRIVATE tilecert_options)

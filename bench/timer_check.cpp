@@ -1,0 +1,6 @@
+// The benchmarks build the timer with each back end's compiler; this only puts it under our
+// warnings.
+#include "bench/timer.hpp"
+
+template void tilecert::bench::printTime(void (*)(float*, std::int64_t), std::size_t, int,
+                                         std::initializer_list<double>);
