@@ -1,6 +1,23 @@
 #include "conformance/run/trials.hpp"
 
 namespace tilecert::conformance {
+namespace {
+
+void judgeTrials(Group& group) {
+  for (Trial& trial : group.trials) {
+    trial.judgement = group.breaks != nullptr
+                          ? judgeIllegal(*group.breaks, trial.outcome)
+                          : judgeLegal(group.harness, trial.data, trial.expected, trial.outcome);
+    excuseRefusal(group.cases[trial.index], trial.judgement);
+  }
+  const auto trapped = [&](const Trial& trial) {
+    return trial.outcome.died && mayTrap(group.cases[trial.index], trial.expected);
+  };
+  if (std::erase_if(group.trials, trapped) > 0)
+    group.whyUnobservable = "the target stopped at an operand that the manual leaves to it";
+}
+
+}  // namespace
 
 std::optional<std::string> Examiner::whyUnsupported(const spec::Module& program) const {
   if (!description_.declares(profile_)) return profile_.name + " is not a declared profile";
@@ -48,22 +65,8 @@ void Examiner::run(std::span<Group> groups) {
       group.trials[run].data = std::move(jobs[job].dataSets[run]);
       group.trials[run].outcome = std::move(outcomes[job][run]);
     }
-    judge(group);
+    judgeTrials(group);
   }
-}
-
-void Examiner::judge(Group& group) const {
-  for (Trial& trial : group.trials) {
-    trial.judgement = group.breaks != nullptr
-                          ? judgeIllegal(*group.breaks, trial.outcome)
-                          : judgeLegal(group.harness, trial.data, trial.expected, trial.outcome);
-    excuseRefusal(group.cases[trial.index], trial.judgement);
-  }
-  const auto trapped = [&](const Trial& trial) {
-    return trial.outcome.died && mayTrap(group.cases[trial.index], trial.expected);
-  };
-  if (std::erase_if(group.trials, trapped) > 0)
-    group.whyUnobservable = "the target stopped at an operand that the manual leaves to it";
 }
 
 Judgement Examiner::refusalOfSubject(const Case& tuple) {

@@ -56,7 +56,6 @@ class Examiner {
  private:
   [[nodiscard]] std::optional<std::string> whyUnsupported(const spec::Module& program) const;
   void prepare(Group& group);
-  void judge(Group& group) const;
 
   const targets::Description& description_;
   targets::Target& target_;
