@@ -55,6 +55,12 @@ class SelftestTest(CliTest):
         self.assertIn("data=sweep:", case)
         self.tilecert("replay", case, "--target", "host-odd")
 
+    def test_the_worst_input_of_a_reciprocal_is_one_that_the_target_got(self):
+        self.tilecert("test", "--target", "host-odd", "--profile", "a5", "--only", "trsqrt",
+                      "--tier", "deep", "--out", "out")
+        # The sweep gives 1 in place of its first value, 0, and no later error is larger.
+        self.assertRegex(self.matrix()["trsqrt", "f16"]["worst_input"], r"^1 \(0x3c00\) in ")
+
 
 if __name__ == "__main__":
     unittest.main()

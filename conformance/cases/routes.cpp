@@ -11,6 +11,16 @@ using spec::Extent;
 using spec::Layout;
 using spec::Location;
 
+/// The last source of an instruction that divides.
+bool isDivisor(const Case& tuple, std::size_t operand) {
+  const std::vector<spec::Slot>& slots = tuple.form->slots;
+  const bool isLastSource =
+      operand + 1 < slots.size() &&
+      (slots[operand + 1].isOutput || slots[operand + 1].role == spec::Role::Scratch);
+  return isLastSource && std::ranges::count(tuple.tables->recipes(*tuple.form->instruction),
+                                            spec::DataHint::Quotients, &spec::Recipe::data) > 0;
+}
+
 /// The type whose image in global memory fills a tile. Loads to Mat make the boxes themselves.
 spec::TileType loadedAs(spec::TileType type) {
   if (type.location != Location::Mat || !isBoxed(type.layout)) return type;
@@ -63,9 +73,11 @@ ValueStream Contents::values(const Case& tuple, DType dtype, Extent extent) cons
   if (tame && !flavour && isFloat(dtype) && chosen != Flavour::Exact) chosen = Flavour::Plain;
   ValueStream made(chosen, dtype, tuple.seed, stream, std::max(extent.rows, extent.cols));
   made.evenPadding = tuple.evenPadding;
-  made.divides = divides;
-  if (!flavour && stream < tuple.operands.size())
+  if (!flavour && stream < tuple.operands.size()) {
+    // A division by zero has no result to judge, and may stop the target.
+    made.divides = isDivisor(tuple, stream);
     made.special = specialValuesOf(tuple, stream, tame);
+  }
   return made;
 }
 

@@ -13,8 +13,6 @@ struct Contents {
   /// The values pass through a matmul, which keeps only finite, normal floats intact.
   bool tame = false;
   std::size_t stream = 0;
-  /// A division by zero has no result to judge, and may stop the target.
-  bool divides = false;
 
   [[nodiscard]] ValueStream values(const Case& tuple, spec::DType dtype, spec::Extent extent) const;
 };

@@ -97,13 +97,7 @@ Contents Stage::contentsOf(std::size_t operand) const {
   const spec::Slot& slot = slots[operand];
   const bool isRead =
       slot.role == Role::Update || onlyDescribes() || (slot.role == Role::Tile && !slot.isOutput);
-  const bool isLastSource =
-      operand + 1 < slots.size() &&
-      (slots[operand + 1].isOutput || slots[operand + 1].role == Role::Scratch);
-  const bool divides =
-      isLastSource && std::ranges::count(tuple.tables->recipes(*tuple.form->instruction),
-                                         spec::DataHint::Quotients, &spec::Recipe::data) > 0;
-  return {isRead ? std::optional(regions[operand]) : std::nullopt, {}, tame_, operand, divides};
+  return {isRead ? std::optional(regions[operand]) : std::nullopt, {}, tame_, operand};
 }
 
 ValueId Stage::scalar(const std::string& name, DType dtype, const Contents& contents) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "conformance/cases/name.hpp"
+#include "conformance/cases/routes.hpp"
 #include "conformance/generate/coverage.hpp"
 #include "conformance/generate/plan.hpp"
 #include "conformance/run/causes.hpp"
@@ -45,7 +46,8 @@ Traits traitsOf(const Case& tuple) {
 std::string describeInput(const Case& tuple, spec::Extent place) {
   if (tuple.flavour != Flavour::Sweep)
     return fmt::format("({}, {}) of {}", place.rows, place.cols, nameOf(tuple));
-  const std::uint64_t bits = tuple.seed + place.rows * kSweepColumns + place.cols;
+  const ValueStream source = Contents{.valid = {}}.values(tuple, tuple.mainType(), {});
+  const std::uint64_t bits = source.bits(place.rows, place.cols);
   return fmt::format("{} in {}", spellElement(tuple.mainType(), bits), nameOf(tuple));
 }
 

@@ -93,7 +93,7 @@ class Hunt {
     } catch (const Unobservable&) {
       return;
     }
-    excuseRefusal(realise(draft), judgement);
+    if (judgement.verdict == Verdict::Rejected) excuseRefusal(realise(draft), judgement);
     if (!isFailure(judgement.verdict)) return;
     Examiner examiner(description_, hosts_[index], profile_);
     record(index, realise(shrink(examiner, draft, signOf(judgement),
