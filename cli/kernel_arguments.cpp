@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "spec/assembly/literals.hpp"
 #include "spec/assembly/types.hpp"
 #include "spec/core/text.hpp"
 
@@ -119,12 +120,11 @@ std::size_t KernelArguments::bufferOfAnother(const std::string& given, std::size
 }
 
 std::vector<std::string> KernelArguments::save() const {
-  std::filesystem::create_directories(options_.out);
+  spec::makeFolder(options_.out);
   std::vector<std::string> written;
   for (const Owned& buffer : buffers_) {
     std::filesystem::path folder = options_.out;
-    if (options_.ranks > 1)
-      std::filesystem::create_directories(folder /= fmt::format("rank{}", buffer.rank));
+    if (options_.ranks > 1) spec::makeFolder(folder /= fmt::format("rank{}", buffer.rank));
     written.push_back(buffer.memory.save(folder / fmt::format("arg{}", buffer.argument)).string());
   }
   return written;

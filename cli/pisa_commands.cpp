@@ -88,7 +88,7 @@ class PisaArguments {
   }
 
   [[nodiscard]] std::vector<std::string> save(const std::filesystem::path& folder) const {
-    std::filesystem::create_directories(folder);
+    spec::makeFolder(folder);
     std::vector<std::string> written;
     written.reserve(buffers_.size());
     for (const auto& [index, buffer] : buffers_)
@@ -161,7 +161,7 @@ Exit verifyPisa(const std::string& file) try {
 } catch (const pisa::ModuleError& error) {
   return reportPisaError(error);
 } catch (const std::bad_alloc&) {
-  throw outOfMemory(file);
+  throw spec::outOfMemory(file);
 }
 
 Exit runPisa(const RunOptions& options) try {
@@ -186,7 +186,7 @@ Exit runPisa(const RunOptions& options) try {
 } catch (const pisa::ModuleError& error) {
   return reportPisaError(error);
 } catch (const std::bad_alloc&) {
-  throw outOfMemory(options.file);
+  throw spec::outOfMemory(options.file);
 }
 
 }  // namespace tilecert::cli

@@ -22,10 +22,6 @@ const spec::Profile& profileOf(const spec::Tables& tables, const spec::Module& m
 
 }  // namespace
 
-spec::InputError outOfMemory(const std::string& file) {
-  return {file, "there is not enough memory for this program"};
-}
-
 void print(const spec::Diagnostic& diagnostic, const std::string& file) {
   fmt::print(stderr, "{}\n", diagnostic.format(file));
 }
@@ -47,7 +43,7 @@ Exit withVerifiedProgram(const spec::Tables& tables, const std::string& file,
     print(error.diagnostic(), file);
     return Exit::CouldNot;
   } catch (const std::bad_alloc&) {
-    throw outOfMemory(file);
+    throw spec::outOfMemory(file);
   }
 }
 

@@ -15,8 +15,6 @@ using ProgramAction = std::function<Exit(const spec::Module&, const spec::Profil
 Exit withVerifiedProgram(const spec::Tables& tables, const std::string& file,
                          const std::string& profileName, const ProgramAction& action);
 
-spec::InputError outOfMemory(const std::string& file);
-
 void print(const spec::Diagnostic& diagnostic, const std::string& file);
 
 }  // namespace tilecert::cli

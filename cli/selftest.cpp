@@ -72,7 +72,7 @@ Exit selftest(const spec::Tables& tables, const TestOptions& options) {
   const std::filesystem::path out = options.out;
   requireOursOrNew(out / "faults.csv", kFaultsHeader);
   requireOursOrNew(out / "left-out.csv", kLeftOutHeader);
-  std::filesystem::create_directories(out);
+  spec::makeFolder(out);
   const conformance::Tier tier =
       spec::named<conformance::Tier>(options.tier).value_or(conformance::Tier::Standard);
   const std::vector<Sighting> sightings =

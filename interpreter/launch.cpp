@@ -23,7 +23,6 @@ struct Survey {
 
 Survey survey(const spec::Module& module, const spec::Function& entry) {
   Survey found;
-  const FunctionsByName functions = functionsOf(module);
   std::set<const spec::Function*> seen{&entry};
   for (std::vector<const spec::Function*> left{&entry}; !left.empty();) {
     const spec::Function& function = *left.back();
@@ -41,7 +40,7 @@ Survey survey(const spec::Module& module, const spec::Function& entry) {
         found.usesEngines |= operation.form->spelling.ends_with("_async");
       }
       if (operation.kind != OpKind::Call) return;
-      const spec::Function* callee = functions.at(operation.words[0]);
+      const spec::Function* callee = &module.calleeOf(operation);
       if (seen.insert(callee).second) left.push_back(callee);
     });
   }

@@ -26,12 +26,6 @@ void roundScalar(spec::Value& value) {
 
 }  // namespace
 
-FunctionsByName functionsOf(const spec::Module& module) {
-  FunctionsByName functions;
-  for (const spec::Function& function : module.functions) functions[function.name] = &function;
-  return functions;
-}
-
 Stepper::Stepper(const spec::Module& module, const spec::Function& entry,
                  std::span<const spec::Value> arguments, Machine& machine, Processor* processor)
     : module_(module), machine_(machine), processor_(processor) {
@@ -98,7 +92,7 @@ void Stepper::leave(const spec::Operation& terminator) {
   if (terminator.kind == OpKind::Return) environments_.pop_back();
   if (frame.owner == nullptr) return;
   const spec::Operation& owner = *frame.owner;
-  if (owner.kind == OpKind::Call) liveValues_ -= functions_.at(owner.words[0])->values.size();
+  if (owner.kind == OpKind::Call) liveValues_ -= module_.calleeOf(owner).values.size();
   if (owner.kind == OpKind::For) {
     iterate(owner,
             values().integer(frame.block->arguments[0]) + values().integer(owner.operands[2]),
@@ -115,8 +109,7 @@ void Stepper::leave(const spec::Operation& terminator) {
 }
 
 void Stepper::callOrSkip(const spec::Operation& operation) {
-  if (functions_.empty()) functions_ = functionsOf(module_);
-  const spec::Function& callee = *functions_.at(operation.words[0]);
+  const spec::Function& callee = module_.calleeOf(operation);
   if (runs(callee.kindOfCore())) return call(callee, &operation, valuesOf(operation.operands));
   if (!operation.results.empty())
     throw spec::NotModelled(operation.position,

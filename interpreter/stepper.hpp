@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "interpreter/machine/machine.hpp"
 #include "spec/program/environment.hpp"
 
@@ -24,9 +22,6 @@ class Processor {
 
 /// The values that are live at once, each of which takes memory whether or not it is computed.
 inline constexpr std::size_t kLimitLiveValues = 16'000'000;
-
-using FunctionsByName = std::unordered_map<std::string_view, const spec::Function*>;
-FunctionsByName functionsOf(const spec::Module& module);
 
 /// Runs a program one operation at a time. All its state is here rather than on the C++ stack, so
 /// a caller may set it aside between steps. Throws `ProgramError` at a fault.
@@ -79,7 +74,6 @@ class Stepper {
   Processor* processor_;
   std::vector<Frame> frames_;
   std::vector<spec::Environment> environments_;
-  FunctionsByName functions_;
   std::vector<spec::Value> passed_;
   spec::Call call_;
   std::size_t liveValues_ = 0;

@@ -97,6 +97,12 @@ class RunTest(CliTest):
                          r"softmax.pto:17:\d+: error: .*300.* \[alloc_tile.valid-within\]")
         self.assertFalse((self.folder / "out").exists())
 
+    def test_a_file_in_the_place_of_the_output_folder_is_named_and_kept(self):
+        self.write("out", "mine")
+        self.assertRegex(self.run_kernel("softmax.pto", "zeros:64", "zeros:64", 8, 8, status=2),
+                         "^out: error: cannot make this folder")
+        self.assertEqual((self.folder / "out").read_text(), "mine")
+
     def test_bad_arguments_name_their_cause(self):
         good = npy("<f4", (2, 2), bytes(16))
         for argument, cause in [

@@ -5,8 +5,8 @@
 
 #include "conformance/provenance.hpp"
 #include "conformance/suite.hpp"
+#include "spec/assembly/literals.hpp"
 #include "spec/assembly/printer.hpp"
-#include "spec/assembly/types.hpp"
 #include "spec/core/csv.hpp"
 
 namespace tilecert::conformance {

@@ -6,8 +6,8 @@
 #include "conformance/cases/buffers.hpp"
 #include "conformance/cases/name.hpp"
 #include "conformance/run/pictures.hpp"
+#include "spec/assembly/literals.hpp"
 #include "spec/assembly/printer.hpp"
-#include "spec/assembly/types.hpp"
 #include "spec/core/text.hpp"
 
 namespace tilecert::conformance {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "spec/assembly/body_parser.hpp"
+#include "spec/assembly/literals.hpp"
 #include "spec/core/suggestion.hpp"
 #include "spec/core/text.hpp"
 #include "spec/program/arithmetic.hpp"

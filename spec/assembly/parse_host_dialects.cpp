@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "spec/assembly/body_parser.hpp"
+#include "spec/assembly/literals.hpp"
 #include "spec/program/arithmetic.hpp"
 
 namespace tilecert::spec {

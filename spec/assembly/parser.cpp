@@ -23,6 +23,7 @@ class ModuleParser {
       function();
       while (cursor_.peekWord() == "func.func") function();
     } else {
+      module_.indexByName.emplace("main", 0);
       module_.functions.push_back({.name = "main", .position = cursor_.position()});
       BodyParser(cursor_, tables_, aliases_, module_.functions.back()).parseLooseStatements();
     }
@@ -56,7 +57,7 @@ class ModuleParser {
     function.isPrivate = cursor_.acceptWord("private");
     cursor_.acceptWord("public");
     function.name = cursor_.name('@');
-    if (!indexByName_.emplace(function.name, module_.functions.size()).second) {
+    if (!module_.indexByName.emplace(function.name, module_.functions.size()).second) {
       fail(function.position, "structure.value",
            fmt::format("@{} is defined twice", function.name));
     }
@@ -66,12 +67,11 @@ class ModuleParser {
   }
 
   void checkCall(const Function& caller, const Operation& call) const {
-    const auto found = indexByName_.find(call.words[0]);
-    if (found == indexByName_.end()) {
+    if (module_.findFunction(call.words[0]) == nullptr) {
       fail(call.position, "structure.control",
            fmt::format("no function is called @{}", call.words[0]));
     }
-    const Function& callee = module_.functions[found->second];
+    const Function& callee = module_.calleeOf(call);
     const auto inCaller = [&](ValueId value) { return caller.typeOf(value); };
     const auto inCallee = [&](ValueId value) { return callee.typeOf(value); };
     if (!std::ranges::equal(call.operands, callee.body.arguments, {}, inCaller, inCallee) ||
@@ -93,7 +93,6 @@ class ModuleParser {
   const Tables& tables_;
   TypeAliases aliases_;
   Module module_;
-  std::unordered_map<std::string, std::size_t> indexByName_;
 };
 
 }  // namespace

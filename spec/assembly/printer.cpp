@@ -5,6 +5,7 @@
 
 #include <ranges>
 
+#include "spec/assembly/literals.hpp"
 #include "spec/assembly/types.hpp"
 #include "spec/program/arithmetic.hpp"
 

@@ -5,18 +5,23 @@
 
 #include "spec/assembly/cursor.hpp"
 
-/// Types and literals as text.
+/// Types as text.
 namespace tilecert::spec {
+
+/// The assembler's and the manual's other spellings. The first for a type is the one printed.
+inline constexpr auto kOtherTypeNames =
+    std::to_array<std::pair<std::string_view, DType>>({{"f8E4M3FN", DType::F8E4M3},
+                                                       {"f8E4M3", DType::F8E4M3},
+                                                       {"f8E5M2", DType::F8E5M2},
+                                                       {"hifloat8", DType::HiF8},
+                                                       {"f8E8M0FNU", DType::E8M0},
+                                                       {"float4_e2m1x2", DType::F4E2M1},
+                                                       {"float4_e1m2x2", DType::F4E1M2}});
 
 /// What `!name = type` declares.
 using TypeAliases = std::map<std::string, Type, std::less<>>;
 
 Type parseType(Cursor& cursor, const TypeAliases& aliases);
 std::string spell(const Type& type);
-
-/// Empty if the text is no number, or does not fit. As in MLIR, a hexadecimal float gives its bits
-/// and a signless integer may be written signed or unsigned.
-std::optional<Scalar> parseLiteral(std::string_view text, DType dtype);
-std::string spellLiteral(const Scalar& scalar);
 
 }  // namespace tilecert::spec

@@ -54,6 +54,10 @@ class InputError : public std::runtime_error {
   InputError(std::string_view place, std::string_view cause);
 };
 
+inline InputError outOfMemory(std::string_view file) {
+  return {file, "there is not enough memory for it"};
+}
+
 [[noreturn]] void fail(SourcePosition position, std::string rule, std::string message);
 
 }  // namespace tilecert::spec

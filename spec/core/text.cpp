@@ -93,7 +93,7 @@ std::string readTextFile(const std::filesystem::path& path) try {
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
 } catch (const std::bad_alloc&) {
-  throw InputError(path.string(), "there is not enough memory to read it");
+  throw outOfMemory(path.string());
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view contents) {
@@ -103,6 +103,11 @@ void writeFile(const std::filesystem::path& path, std::string_view contents) {
   if (!file) {
     throw InputError(path.string(), "cannot write it: " + std::generic_category().message(errno));
   }
+}
+
+void makeFolder(const std::filesystem::path& path) {
+  if (std::error_code error; !create_directories(path, error) && error)
+    throw InputError(path.string(), "cannot make this folder: " + error.message());
 }
 
 }  // namespace tilecert::spec

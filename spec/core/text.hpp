@@ -33,5 +33,7 @@ std::optional<Number> parseNumber(std::string_view text, Base... base) {
 /// A UTF-8 file without its byte-order mark. Throws `InputError`.
 std::string readTextFile(const std::filesystem::path& path);
 void writeFile(const std::filesystem::path& path, std::string_view contents);
+/// With any parents that it lacks.
+void makeFolder(const std::filesystem::path& path);
 
 }  // namespace tilecert::spec

@@ -4,9 +4,9 @@
 
 namespace tilecert::spec {
 
-const Function* Module::findFunction(std::string_view name) const {
-  const auto found = std::ranges::find(functions, name, &Function::name);
-  return found == functions.end() ? nullptr : &*found;
+const Function* Module::findFunction(const std::string& name) const {
+  const auto found = indexByName.find(name);
+  return found == indexByName.end() ? nullptr : &functions[found->second];
 }
 
 std::string Module::targetArch() const {

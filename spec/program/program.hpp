@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -133,8 +134,13 @@ struct Function {
 struct Module {
   std::vector<Attribute> attributes;
   std::vector<Function> functions;
+  /// The parser fills it in. A generated program has one function, and no calls.
+  std::unordered_map<std::string, std::size_t> indexByName{};
 
-  [[nodiscard]] const Function* findFunction(std::string_view name) const;
+  [[nodiscard]] const Function* findFunction(const std::string& name) const;
+  [[nodiscard]] const Function& calleeOf(const Operation& call) const {
+    return functions[indexByName.at(call.words[0])];
+  }
   /// The value of `pto.target_arch`; empty if there is none.
   [[nodiscard]] std::string targetArch() const;
 };

@@ -127,8 +127,7 @@ class Tracer {
         return follow(operation.regions[values.integer(operation.operands[0]) != 0 ? 0 : 1], values,
                       {});
       case OpKind::Call:
-        return call(*program_.findFunction(operation.words[0]),
-                    valuesOf(values, operation.operands));
+        return call(program_.calleeOf(operation), valuesOf(values, operation.operands));
       default:
         throw Unsupported(fmt::format("only programs for one core are lowered, and not {}",
                                       operation.words.empty() ? "this one" : operation.words[0]));
@@ -220,7 +219,7 @@ const spec::Function& entryOf(const spec::Module& program) {
   for (const spec::Function& function : program.functions) entries.insert(&function);
   for (const spec::Function& function : program.functions) {
     walk(function.body, [&](const Operation& operation) {
-      if (operation.kind == OpKind::Call) entries.erase(program.findFunction(operation.words[0]));
+      if (operation.kind == OpKind::Call) entries.erase(&program.calleeOf(operation));
     });
   }
   if (entries.size() != 1)

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cmath>
 #include <utility>
 
+#include "spec/assembly/literals.hpp"
 #include "spec/assembly/types.hpp"
 #include "spec/core/text.hpp"
 
@@ -34,22 +34,6 @@ Enum keyword(Cursor& cursor) {
     cursor.expected(fmt::format("one of {}", fmt::join(words, ", ")), kRule);
   cursor.word("");
   return static_cast<Enum>(found - words.begin());
-}
-
-/// The assembler's and the manual's other spellings. The first for a type is the one printed.
-constexpr auto kOtherTypeNames =
-    std::to_array<std::pair<std::string_view, DType>>({{"f8E4M3FN", DType::F8E4M3},
-                                                       {"f8E4M3", DType::F8E4M3},
-                                                       {"f8E5M2", DType::F8E5M2},
-                                                       {"hifloat8", DType::HiF8},
-                                                       {"f8E8M0FNU", DType::E8M0},
-                                                       {"float4_e2m1x2", DType::F4E2M1},
-                                                       {"float4_e1m2x2", DType::F4E1M2}});
-
-std::string_view spellElement(DType dtype) {
-  const auto* const other =
-      std::ranges::find(kOtherTypeNames, dtype, &std::pair<std::string_view, DType>::second);
-  return other == kOtherTypeNames.end() ? nameOf(dtype) : other->first;
 }
 
 DType parseDType(Cursor& cursor, bool elementsOnly) {
@@ -317,67 +301,6 @@ Type parseManualMemref(Cursor& cursor) {
   return type;
 }
 
-std::string spellExtent(std::int64_t extent) {
-  return extent == kUnknown ? "?" : std::to_string(extent);
-}
-
-std::string spellReal(double value) { return spellLiteral({DType::F32, true, 0, value}); }
-
-std::string spellConvolutionTile(const TileType& type) {
-  const Convolution& convolution = *type.convolution;
-  std::string text =
-      fmt::format("!pto.conv_tile<{}, {}, {}x{}", nameOf(type.location), nameOf(type.layout),
-                  fmt::join(convolution.shape, "x"), spellElement(type.dtype));
-  for (const auto& [name, member] : kConvolutionSettings) {
-    if (const Extent value = convolution.*member; value != Convolution{}.*member)
-      text += fmt::format(", {}={}x{}", name, value.rows, value.cols);
-  }
-  if (convolution.padValue != 0) text += ", pad_value=" + spellReal(convolution.padValue);
-  if (convolution.resultBoxRows != 0)
-    text += fmt::format(", box_rows={}", convolution.resultBoxRows);
-  return text + ">";
-}
-
-std::string spellView(const ViewType& type) {
-  std::string shape;
-  for (const std::int64_t extent : std::span(type.shape).last(type.rank))
-    shape += spellExtent(extent) + "x";
-  shape += spellElement(type.dtype);
-  if (!type.strideElements)
-    return fmt::format("!pto.{}tensor_view<{}>", type.isPartition ? "partition_" : "", shape);
-  std::vector<std::string> strides(type.rank);
-  std::ranges::transform(std::span(*type.strideElements).last(type.rank), strides.begin(),
-                         spellExtent);
-  return fmt::format("memref<{}, strided<[{}]>, #pto.address_space<gm>>", shape,
-                     fmt::join(strides, ", "));
-}
-
-std::string spellTile(const TileType& type) {
-  if (type.convolution) return spellConvolutionTile(type);
-  const bool boxesTell =
-      type.fractalBytes == 32 && isBoxed(type.layout) &&
-      type.location == (isInnerRowMajor(type.layout) ? Location::ScaleLeft : Location::ScaleRight);
-  std::string text = fmt::format("!pto.tile_buf<{}, {}x{}x{}",
-                                 nameOf(boxesTell ? Location::Scaling : type.location),
-                                 type.capacity.rows, type.capacity.cols, spellElement(type.dtype));
-  if (type.valid != type.capacity) {
-    text +=
-        fmt::format(", valid={}x{}", spellExtent(type.valid.rows), spellExtent(type.valid.cols));
-  }
-  if (!isOuterRowMajor(type.layout)) text += ", blayout=col_major";
-  if (isBoxed(type.layout))
-    text += isInnerRowMajor(type.layout) ? ", slayout=row_major" : ", slayout=col_major";
-  if (type.fractalBytes != 512) text += fmt::format(", fractal={}", type.fractalBytes);
-  if (type.pad == Pad::Custom) {
-    text += ", pad=custom " + spellReal(type.customPad);
-  } else if (type.pad != Pad::Null) {
-    text += fmt::format(", pad={}", static_cast<int>(type.pad));
-  }
-  if (type.compact != Compact::Null)
-    text += fmt::format(", compact={}", static_cast<int>(type.compact));
-  return text + ">";
-}
-
 }  // namespace
 
 Type parseType(Cursor& cursor, const TypeAliases& aliases) {
@@ -417,53 +340,6 @@ Type parseType(Cursor& cursor, const TypeAliases& aliases) {
       throw NotModelled(start.position(), fmt::format("the type !{} is not modelled", name));
   }
   start.expected("a type", kRule);
-}
-
-std::string spell(const Type& type) {
-  if (const auto* tile = std::get_if<TileType>(&type)) return spellTile(*tile);
-  if (const auto* view = std::get_if<ViewType>(&type)) return spellView(*view);
-  const std::string_view element = spellElement(dtypeOf(type));
-  const auto* pointer = std::get_if<PointerType>(&type);
-  if (pointer == nullptr) return std::string(element);
-  if (!pointer->location) return fmt::format("!pto.ptr<{}>", element);
-  return fmt::format("!pto.ptr<{}, {}>", element, nameOf(*pointer->location));
-}
-
-std::optional<Scalar> parseLiteral(std::string_view text, DType dtype) {
-  if (dtype == DType::I1 && (text == "true" || text == "false"))
-    return Scalar{dtype, true, text == "true" ? 1 : 0};
-  const bool negative = text.starts_with('-');
-  const std::string_view digits = text.substr(negative ? 1 : 0);
-  const bool hexadecimal = digits.starts_with("0x");
-  if (isFloat(dtype) && !hexadecimal) {
-    const auto value = parseNumber<double>(text);
-    return value ? std::optional(Scalar{dtype, true, 0, *value}) : std::nullopt;
-  }
-  const auto magnitude =
-      parseNumber<std::uint64_t>(digits.substr(hexadecimal ? 2 : 0), hexadecimal ? 16 : 10);
-  const std::uint64_t allOnes = ~std::uint64_t{0} >> (64 - bitsOf(dtype));
-  if (!magnitude || *magnitude > (negative ? (allOnes / 2) + 1 : allOnes)) return std::nullopt;
-  if (negative && (isFloat(dtype) || isUnsigned(dtype))) return std::nullopt;
-  if (isFloat(dtype)) return Scalar{dtype, true, 0, realOfBits(dtype, *magnitude)};
-  return Scalar{dtype, true, integerOfBits(dtype, negative ? -*magnitude : *magnitude)};
-}
-
-std::string spellLiteral(const Scalar& scalar) {
-  if (scalar.dtype == DType::Counts) return "dense<0>";
-  if (scalar.dtype == DType::UI64)
-    return std::to_string(static_cast<std::uint64_t>(scalar.integer));
-  if (!isFloat(scalar.dtype)) return std::to_string(scalar.integer);
-  if (std::isfinite(scalar.real)) {
-    // MLIR wants a decimal point in every float.
-    std::string text = fmt::format("{}", scalar.real);
-    if (text.find('.') == std::string::npos)
-      text.insert(std::min(text.find('e'), text.size()), ".0");
-    return text;
-  }
-  std::uint32_t bits = std::isnan(scalar.real) ? 0x7fc00000 : 0x7f800000;
-  if (scalar.dtype == DType::F16) bits = std::isnan(scalar.real) ? 0x7e000000 : 0x7c000000;
-  if (std::signbit(scalar.real)) bits |= 0x80000000U;
-  return fmt::format("0x{:X}", bits >> (32 - bitsOf(scalar.dtype)));
 }
 
 }  // namespace tilecert::spec
