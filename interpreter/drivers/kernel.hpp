@@ -18,6 +18,9 @@ using PerSource = std::array<Item, 3>;
 /// is the only template between a formula and the drivers.
 struct Kernel {
   void (*onReals)(const PerSource<const double*>& sources, std::span<double> results) = nullptr;
+  /// Gives the bits of `onReals` in one pass over elements of f32, the commonest type.
+  void (*onF32)(const PerSource<const std::uint8_t*>& sources,
+                std::span<std::uint8_t> results) = nullptr;
   Open (*onOpen)(const PerSource<Open>& sources) = nullptr;
   /// Says of each result whether it is defined, and returns whether all are.
   bool (*onIntegers)(DType type, const PerSource<const std::int64_t*>& sources,
@@ -46,6 +49,24 @@ void applyToReals(const PerSource<const double*>& sources, std::span<double> res
 }
 
 template <class Formula>
+void applyToF32(const PerSource<const std::uint8_t*>& sources, std::span<std::uint8_t> results) {
+  vectorised([sources, results] {
+    const auto [a, b, c] = sources;
+    const auto real = [](const std::uint8_t* bytes) {
+      float value = 0;
+      std::memcpy(&value, bytes, sizeof value);
+      return double{value};
+    };
+    for (std::size_t n = 0; n < results.size() / sizeof(float); ++n) {
+      const std::size_t at = n * sizeof(float);
+      const std::uint32_t bits =
+          nearestF32(applyFormula<Formula, double>({real(a + at), real(b + at), real(c + at)}));
+      std::memcpy(&results[at], &bits, sizeof bits);
+    }
+  });
+}
+
+template <class Formula>
 [[gnu::flatten]] bool applyToIntegers(DType type, const PerSource<const std::int64_t*>& sources,
                                       std::span<std::int64_t> results, std::uint8_t* defined) {
   const auto [a, b, c] = sources;
@@ -62,7 +83,9 @@ template <class Formula>
 
 template <class Formula>
 constexpr Kernel onFloats(Formula /*formula*/) {
-  return {.onReals = applyToReals<Formula>, .onOpen = applyFormula<Formula, Open>};
+  return {.onReals = applyToReals<Formula>,
+          .onF32 = applyToF32<Formula>,
+          .onOpen = applyFormula<Formula, Open>};
 }
 
 template <class Formula>

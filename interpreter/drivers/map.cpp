@@ -21,6 +21,13 @@ void computeInChunks(const std::vector<Matrix>& sources, Matrix& result, const C
 }
 
 void computeReals(const Kernel& kernel, const std::vector<Matrix>& sources, Matrix& result) {
+  const auto isF32 = [](const Matrix& matrix) { return matrix.dtype == DType::F32; };
+  if (isF32(result) && std::ranges::all_of(sources, isF32)) {
+    const auto bytes = [&](std::size_t index) {
+      return sources[std::min(index, sources.size() - 1)].bytes.data();
+    };
+    return kernel.onF32({bytes(0), bytes(1), bytes(2)}, result.bytes);
+  }
   computeInChunks<double>(sources, result, [&](std::int64_t, const auto& given, auto results) {
     kernel.onReals(given, results);
   });
@@ -92,6 +99,7 @@ void map(Step& step, const Kernel& kernel) {
   // A scalar takes the type of the tile that it is combined with.
   const DType scalarType = step.dtype(step.call().has("src") ? "src" : "dst");
   std::vector<Matrix> sources;
+  sources.reserve(step.call().operands.size());
   for (const spec::Slot& slot : step.call().form->slots) {
     if (slot.role == spec::Role::Scalar)
       sources.push_back(step.scalar(slot.name, scalarType, domain));

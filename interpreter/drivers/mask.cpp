@@ -88,10 +88,9 @@ Result select(Step& step, const Matrix& whenSet, const Matrix& whenClear) {
   const auto pick = [extent, bytes = mask.bytes.data(), pitch = mask.extent.cols](std::int64_t i,
                                                                                   std::int64_t j) {
     const std::int64_t isSet = bytes[i * pitch + (j >> 3)] >> (j & 7) & 1;
-    return (2 * i + isSet) * extent.cols + j;
+    return (2 * i + 1 - isSet) * extent.cols + j;
   };
-  Result result{gathered(sideBySide(whenClear, whenSet), extent, pick), step.latitudeOf("mask")};
-  result.values.dtype = whenSet.dtype;
+  Result result{gathered(sideBySide(whenSet, whenClear), extent, pick), step.latitudeOf("mask")};
   for (std::int64_t i = 0; !mask.allDefined() && i < extent.rows; ++i) {
     for (std::int64_t j = 0; j < extent.cols; ++j) {
       const std::int64_t byte = mask.index(i, j / 8);

@@ -30,10 +30,6 @@ void foldInOrder(const Matrix& lines, Matrix& result, const Combine& combine) {
   result.set(0, totals);
 }
 
-void foldReals(const Matrix& lines, const Kernel& kernel, Matrix& result) {
-  foldInOrder<double>(lines, result, kernel.onReals);
-}
-
 /// Totals need no wrapping on the way: a sum or a product keeps its low bits, and an extreme fits.
 void foldIntegers(const Matrix& lines, const Kernel& kernel, Matrix& result) {
   std::vector<std::uint8_t> defined(lines.extent.cols);
@@ -47,7 +43,11 @@ Result fold(const Step& step, const std::shared_ptr<const Matrix>& lines, Each e
   const std::int64_t count = lines->size() == 0 ? 0 : lines->extent.cols;
   Result result{Matrix(lines->dtype, each == Each::Row ? Extent{count, 1} : Extent{1, count})};
   if (count == 0) return result;
-  (isFloat(lines->dtype) ? foldReals : foldIntegers)(*lines, reduction.combine, result.values);
+  if (isFloat(lines->dtype)) {
+    foldInOrder<double>(*lines, result.values, reduction.combine.onReals);
+  } else {
+    foldIntegers(*lines, reduction.combine, result.values);
+  }
   for (std::int64_t element = 0; !lines->allDefined() && element < lines->size(); ++element) {
     result.values.setUndefined(element % count, lines->undefinedBy(element));
   }

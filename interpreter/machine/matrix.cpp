@@ -91,10 +91,4 @@ Matrix cropped(const Matrix& source, Extent corner, Extent extent) {
                   });
 }
 
-Matrix transposed(const Matrix& source) {
-  return gathered(
-      source, {source.extent.cols, source.extent.rows},
-      [cols = source.extent.cols](std::int64_t i, std::int64_t j) { return j * cols + i; });
-}
-
 }  // namespace tilecert::interpreter

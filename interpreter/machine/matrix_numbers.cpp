@@ -56,12 +56,6 @@ bool decodeSmallIntegers(DType dtype, const std::uint8_t* bytes, std::span<Numbe
   });
 }
 
-/// The host's own rounding to f32 is IEEE 754's; only its NaNs need making the same everywhere.
-std::uint32_t nearestF32(double value) {
-  const auto rounded = static_cast<float>(value);
-  return std::isnan(rounded) ? 0x7fc00000U : std::bit_cast<std::uint32_t>(rounded);
-}
-
 template <DType Type>
 void encodeReals(std::span<const double> numbers, std::uint8_t* bytes, Rounding rounding) {
   using enum Rounding;

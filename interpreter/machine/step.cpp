@@ -173,13 +173,18 @@ Matrix Step::load(const spec::View& view) const {
 }
 
 Matrix Step::fetch(const spec::View& source) const {
-  const spec::View stored = asBytes(source);
-  Matrix values(stored.dtype, stored.extent());
+  if (isPacked(source.dtype)) {
+    return unpacked(fetch(asBytes(source)), source.dtype, source.layout.value_or(spec::Layout::ND),
+                    source.extent());
+  }
+  const std::span<const std::uint8_t> memory = machine_.buffers[source.buffer].bytes;
+  if (const auto run = oneRunOf(source)) {
+    return {source.dtype, source.extent(), {memory.data() + run->begin, memory.data() + run->end}};
+  }
+  Matrix values(source.dtype, source.extent());
   if (values.size() > 0)
-    gatherRuns<std::uint8_t>(addressingOf(stored), bytesOf(stored.dtype),
-                             machine_.buffers[source.buffer].bytes, values.bytes);
-  if (!isPacked(source.dtype)) return values;
-  return unpacked(values, source.dtype, source.layout.value_or(spec::Layout::ND), source.extent());
+    gatherRuns<std::uint8_t>(addressingOf(source), bytesOf(source.dtype), memory, values.bytes);
+  return values;
 }
 
 void Step::store(const spec::View& view, Result result) {

@@ -2,6 +2,7 @@
 
 #include "interpreter/machine/packing.hpp"
 #include "interpreter/machine/runs.hpp"
+#include "interpreter/numbers/vectorised.hpp"
 
 namespace tilecert::interpreter {
 namespace {
@@ -9,14 +10,6 @@ namespace {
 bool allZero(std::span<const std::uint8_t> bytes) {
   return bytes.empty() ||
          (bytes[0] == 0 && std::ranges::equal(bytes.first(bytes.size() - 1), bytes.subspan(1)));
-}
-
-/// The bytes of a region whose rows follow each other without a gap.
-std::optional<spec::ByteRange> oneRunOf(const spec::Tile& tile, Extent region) {
-  if (tile.type.layout != spec::Layout::ND || (region.rows > 1 && region.cols != tile.pitch().cols))
-    return std::nullopt;
-  return spec::ByteRange{tile.addressBytes,
-                         tile.addressBytes + region.rows * region.cols * bytesOf(tile.type.dtype)};
 }
 
 }  // namespace
@@ -88,7 +81,8 @@ void Storage::write(const spec::Tile& tile, const Matrix& values) {
   if (isPacked(tile.type.dtype)) return write(asBytes(tile), packed(values, tile.type.layout));
   const spec::ByteRange reach = touch(tile);
   if (const auto run = oneRunOf(tile, values.extent); run && values.allDefined()) {
-    std::ranges::copy(values.bytes, bytes_.begin() + run->begin);
+    // In GCC 12, `ranges::copy` would take a loop of its own.
+    std::copy_n(values.bytes.data(), values.bytes.size(), bytes_.data() + run->begin);
     return define(*run);
   }
   const spec::Addressing where = addressingOf(tile, values.extent);
@@ -114,7 +108,9 @@ void Storage::invalidate(const spec::Tile& tile, Origin origin) {
     return write(tile, Matrix::undefined(tile.type.dtype, tile.valid, origin));
   forgetDefined(touch(tile));
   std::memset(&undefinedBits_[tile.addressBytes], 0xff, tile.type.sizeBytes());
-  std::fill_n(origins_.begin() + tile.addressBytes, tile.type.sizeBytes(), origin);
+  vectorised([origin, all = std::span(origins_).subspan(tile.addressBytes, tile.type.sizeBytes())] {
+    std::ranges::fill(all, origin);
+  });
 }
 
 void Storage::reset() {

@@ -84,6 +84,12 @@ constexpr std::uint32_t bitsOfWideReal(DType type, double value, Rounding roundi
   return static_cast<std::uint32_t>(std::min(rounded, limit) | (negative & ~nan & signBit));
 }
 
+/// The host's own rounding to f32 is IEEE 754's; only its NaNs need making the same everywhere.
+inline std::uint32_t nearestF32(double value) {
+  const auto rounded = static_cast<float>(value);
+  return std::isnan(rounded) ? 0x7fc00000U : std::bit_cast<std::uint32_t>(rounded);
+}
+
 /// Any NaN becomes the positive quiet NaN without payload. Where a format lacks infinity, f8e4m3
 /// overflows to NaN and the others saturate. hif8 has no even neighbour, so its ties go away.
 std::uint32_t bitsOfReal(DType type, double value, Rounding rounding = Rounding::NearestEven);

@@ -39,6 +39,7 @@ std::vector<ByteRange> footprintOf(const spec::Tile& tile, spec::Extent region,
   }
   if (region == type.capacity && region == tile.pitch())
     return {{tile.addressBytes, tile.addressBytes + type.sizeBytes()}};
+  if (const auto run = oneRunOf(tile, region); run && corner == spec::Extent{0, 0}) return {*run};
   const spec::Addressing where =
       addressingOf(tile, {corner.rows + region.rows, corner.cols + region.cols});
   return rangesOf(Offsets(where.rowBytes).subspan(corner.rows),
@@ -48,6 +49,7 @@ std::vector<ByteRange> footprintOf(const spec::Tile& tile, spec::Extent region,
 std::vector<ByteRange> footprintOf(const spec::View& view) {
   const spec::View stored = asBytes(view);
   if (stored.extent().rows == 0 || stored.extent().cols == 0) return {};
+  if (const auto run = oneRunOf(stored)) return {*run};
   const spec::Addressing where = addressingOf(stored);
   return rangesOf(where.rowBytes, where.colBytes, bytesOf(stored.dtype));
 }

@@ -106,4 +106,24 @@ TEST_CASE("an NZ view has columns of boxes in its two outer dimensions") {
             "i32 nz capacity=48x40 valid=32x32", spell(offsets({32, 32}, offset)));
 }
 
+TEST_CASE("a transposition swaps the indices, at every width and on either side of a vector") {
+  for (const DType dtype : {DType::UI8, DType::UI16, DType::UI32, DType::UI64}) {
+    for (const std::int64_t rows : {0, 1, 3, 4, 15, 16, 17, 35}) {
+      for (const std::int64_t cols : {1, 2, 7, 8, 16, 33}) {
+        const auto at = [dtype](std::uint64_t i, std::uint64_t j) {
+          return (i * 35 + j + 1) * 0x9e3779b97f4a7c15 >> (64 - bitsOf(dtype));
+        };
+        Matrix source(dtype, {rows, cols});
+        Matrix expected(dtype, {cols, rows});
+        for (std::int64_t n = 0; n < rows * cols; ++n) {
+          source.setBits(n, at(n / cols, n % cols));
+          expected.setBits(n, at(n % rows, n / rows));
+        }
+        CAPTURE(nameOf(dtype), rows, cols);
+        CHECK(transposed(source).bytes == expected.bytes);
+      }
+    }
+  }
+}
+
 }  // namespace tilecert::interpreter::tests

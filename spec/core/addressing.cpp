@@ -140,4 +140,22 @@ ByteRange reachOf(const View& view) {
   return {times(first, bytesOf(view.dtype)), times(plus(last, 1), bytesOf(view.dtype))};
 }
 
+std::optional<ByteRange> oneRunOf(const Tile& tile, Extent region) {
+  if (tile.type.layout != Layout::ND || (region.rows > 1 && region.cols != tile.pitch().cols))
+    return std::nullopt;
+  return ByteRange{tile.addressBytes,
+                   tile.addressBytes + region.rows * region.cols * bytesOf(tile.type.dtype)};
+}
+
+std::optional<ByteRange> oneRunOf(const View& view) {
+  if (view.layout.value_or(Layout::ND) != Layout::ND) return std::nullopt;
+  std::int64_t elements = 1;
+  for (std::size_t dimension = kViewRank; dimension-- > 0;) {
+    if (view.shape[dimension] != 1 && view.strideElements[dimension] != elements)
+      return std::nullopt;
+    elements = times(elements, view.shape[dimension]);
+  }
+  return reachOf(view);
+}
+
 }  // namespace tilecert::spec

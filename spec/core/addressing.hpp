@@ -31,4 +31,8 @@ struct ByteRange {
 };
 ByteRange reachOf(const View& view);
 
+/// The bytes of a region, if they hold its elements row after row without a gap.
+std::optional<ByteRange> oneRunOf(const Tile& tile, Extent region);
+std::optional<ByteRange> oneRunOf(const View& view);
+
 }  // namespace tilecert::spec
