@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import OWN_HEADER, ROOT, TILECERT, Words, cpu_seconds_of
+from timing import OWN_HEADER, ROOT, TILECERT, Words, arguments, cpu_seconds_of
 
 KERNELS = ROOT / "examples/kernels"
 SMALL_CASE = "a5/tadd/src0=f32,1x8/src1=f32,1x8/dst=f32,1x8/data=plain:0"
@@ -30,10 +30,6 @@ def commands(scratch: Path) -> list[tuple[str, Words]]:
     softmax, matmul = KERNELS / "softmax.pto", KERNELS / "matmul.pto"
     small, large, out = scratch / "small", scratch / "large", ["--out", str(scratch / "out")]
     smoke = ["--tier", "smoke", "--profile", "a5"]
-
-    def arguments(*values: str | int) -> Words:
-        return [word for value in values for word in ("--arg", value)]
-
     return [
         ("list targets", ["list", "targets"]),
         ("list rules", ["list", "rules"]),

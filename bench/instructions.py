@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable
 
-from timing import OWN_HEADER, TILECERT, CompiledKernels, cpu_seconds_of
+from timing import OWN_HEADER, TILECERT, CompiledKernels, arguments, cpu_seconds_of, write_data
 from workloads import BITS, Workload, workloads
 
 SIZES = [(2, 64), (64, 128)]
@@ -32,10 +32,8 @@ def seconds_per_trip(seconds_for: Callable[[int], float]) -> float:
 
 
 def run_seconds(workload: Workload, program: Path, trips: int) -> float:
-    data = program.with_name("data.bin")
-    arguments = [word for value in [*[data] * len(workload.tiles), trips]
-                 for word in ("--arg", str(value))]
-    return min(cpu_seconds_of([TILECERT, "run", program, "--profile", PROFILE, *arguments,
+    given = arguments(*[program.with_name("data.bin")] * len(workload.tiles), trips)
+    return min(cpu_seconds_of([TILECERT, "run", program, "--profile", PROFILE, *given,
                                "--out", program.with_name("out")]) for _ in range(2))
 
 
@@ -53,9 +51,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        (scratch / "data.bin").write_bytes(b"".join(
-            (0x3c00 + index * 40503 % 1021).to_bytes(2, "little")
-            for index in range(BUFFER_BYTES // 2)))
+        data = write_data(scratch, BUFFER_BYTES)
         chosen: list[tuple[str, Workload, Path]] = []
         for rows, cols in SIZES:
             for dtype in BITS:
@@ -77,7 +73,7 @@ def main() -> None:
                         for unit in ("call", "element"))])
         for number, (label, workload, program) in enumerate(chosen):
             times = [seconds_per_trip(partial(run_seconds, workload, program))]
-            times += [seconds_per_trip(lambda trips: kernels.seconds(number, BUFFER_BYTES, [trips]))
+            times += [seconds_per_trip(lambda trips: kernels.seconds(number, data, [trips]))
                       for kernels in built]
             table.writerow([workload.family, label, *(text for time in times for text in (
                 f"{time * 1e9:.0f}", f"{time * 1e9 / workload.work:.3f}"))])

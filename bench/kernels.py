@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import OWN_HEADER, CompiledKernels
+from timing import OWN_HEADER, CompiledKernels, write_data
 
 
 def main() -> None:
@@ -27,7 +27,8 @@ def main() -> None:
         built = [CompiledKernels(target, options.profile, [Path(file) for file, *_ in kernels],
                                  [len(kernel) - 1 for kernel in kernels], Path(scratch))
                  for target in [OWN_HEADER, *options.beside]]
-        times = [[back_end.seconds(number, options.buffer_mib << 20, scalars) for back_end in built]
+        data = write_data(Path(scratch), options.buffer_mib << 20)
+        times = [[back_end.seconds(number, data, scalars) for back_end in built]
                  for number, (_, *scalars) in enumerate(kernels)]
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["kernel", *(back_end.name for back_end in built)])

@@ -1,9 +1,10 @@
 // Times the calls of a C++ kernel, on any implementation of the intrinsics.
 #pragma once
 
-#include <cstdint>
 #include <cstdio>
 #include <ctime>
+#include <filesystem>
+#include <fstream>
 #include <initializer_list>
 #include <list>
 #include <tuple>
@@ -12,24 +13,22 @@
 
 namespace tilecert::bench {
 
-/// Each pair of bytes is a finite positive f16 or bf16, and the high half of such an f32.
-inline std::vector<std::uint16_t> plainData(std::size_t sizeBytes) {
-  std::vector<std::uint16_t> halves(sizeBytes / 2);
-  for (std::size_t index = 0; index < halves.size(); ++index)
-    halves[index] = static_cast<std::uint16_t>(0x3c00 + index * 40503 % 1021);
-  return halves;
+inline std::vector<char> bytesOfFile(const char* path) {
+  std::vector<char> bytes(std::filesystem::file_size(path));
+  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  return bytes;
 }
 
 /// Prints the least CPU time of a call, in seconds. `scalars` are the arguments that are no
 /// pointers.
 template <class... Parameters>
-void printTime(void (*kernel)(Parameters...), std::size_t bufferBytes, int calls,
+void printTime(void (*kernel)(Parameters...), const char* dataFile, int calls,
                std::initializer_list<double> scalars) {
-  std::list<std::vector<std::uint16_t>> buffers;
+  std::list<std::vector<char>> buffers;
   const double* scalar = scalars.begin();
   const auto next = [&]<class Parameter>(Parameter /*tag*/) {
     if constexpr (std::is_pointer_v<Parameter>) {
-      return reinterpret_cast<Parameter>(buffers.emplace_back(plainData(bufferBytes)).data());
+      return reinterpret_cast<Parameter>(buffers.emplace_back(bytesOfFile(dataFile)).data());
     } else {
       return static_cast<Parameter>(*scalar++);
     }

@@ -20,6 +20,20 @@ def output_of(words: Words) -> str:
                           stdout=subprocess.PIPE).stdout
 
 
+def arguments(*values: str | int | Path) -> Words:
+    """Of a kernel, as `run` and `emit` take them."""
+    return [word for value in values for word in ("--arg", value)]
+
+
+def write_data(folder: Path, size_bytes: int) -> Path:
+    """Each pair of bytes is a finite positive f16 or bf16, and the high half of such an f32."""
+    period = b"".join((0x3c00 + index * 40503 % 1021).to_bytes(2, "little")
+                      for index in range(1021))
+    path = folder / "data.bin"
+    path.write_bytes((period * (size_bytes // len(period) + 1))[:size_bytes])
+    return path
+
+
 def children_cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -52,7 +66,7 @@ class CompiledKernels:
                                    "--profile", profile]))
             name = re.findall(r"AICORE void (\w+)", text[-1])[-1]
             values = ", ".join(f"std::atof(argv[{4 + index}])" for index in range(count))
-            cases.append(f"case {number}: tilecert::bench::printTime({name}, std::atoll(argv[2]), "
+            cases.append(f"case {number}: tilecert::bench::printTime({name}, argv[2], "
                          f"std::atoi(argv[3]), {{{values}}}); break;")
         text += ["int main(int, char** argv) { switch (std::atoi(argv[1])) {", *cases, "} }"]
         source = scratch / f"{self.name}.cpp"
@@ -61,6 +75,6 @@ class CompiledKernels:
                    source.with_suffix("")])
         self.command = [*words("launcher"), str(source.with_suffix(""))]
 
-    def seconds(self, number: int, buffer_bytes: int, scalars: Words, calls: int = 3) -> float:
-        """The least CPU time of a call of that program."""
-        return float(output_of([*self.command, number, buffer_bytes, calls, *scalars]))
+    def seconds(self, number: int, data: Path, scalars: Words, calls: int = 3) -> float:
+        """The least CPU time of a call of that program, with a copy of `data` for each pointer."""
+        return float(output_of([*self.command, number, data, calls, *scalars]))
