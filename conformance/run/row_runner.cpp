@@ -51,6 +51,18 @@ std::string describeInput(const Case& tuple, spec::Extent place) {
   return fmt::format("{} in {}", spellElement(tuple.mainType(), bits), nameOf(tuple));
 }
 
+/// A few runs at a time keep their data in the processor's cache, and the memory of a job low.
+std::size_t runsAtOnceOf(const Case& signature) {
+  constexpr std::int64_t kMostRuns = 32;
+  constexpr std::int64_t kMostBytes = 1 << 20;
+  std::int64_t bytes = 1 + tileBytesOf(signature);
+  for (const CaseOperand& operand : signature.operands) {
+    if (const spec::View* view = operand.view())
+      bytes += operand.members * view->extent().rows * view->extent().cols * bytesOf(view->dtype);
+  }
+  return std::clamp<std::int64_t>(kMostBytes / bytes, 1, kMostRuns);
+}
+
 class RowRunner {
  public:
   RowRunner(const spec::Tables& tables, Examiner& examiner, const spec::Profile& profile,
@@ -179,9 +191,8 @@ class RowRunner {
     examiner_.build(signatures);
   }
 
-  /// A few runs at a time keep their data in the processor's cache.
   void runLegal(const PlannedProgram& program) {
-    const std::size_t runsAtOnce = settings_.surveys ? 1 : 32;
+    const std::size_t runsAtOnce = settings_.surveys ? 1 : runsAtOnceOf(realise(program.signature));
     const std::vector<Draft> drafts = runsOf(program);
     bool ran = false;
     bool judged = false;
