@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TILECERT = os.environ.get("TILECERT", str(ROOT / "build/bin/tilecert"))
+SANITIZED = b"__asan_init" in Path(TILECERT).read_bytes()
 WORKER = Path(__file__).resolve().parent / "faulty_worker.py"
 
 

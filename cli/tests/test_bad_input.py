@@ -4,14 +4,12 @@ import os
 import resource
 import sys
 import unittest
-from pathlib import Path
 from unittest import mock
 
-from support import ROOT, TILECERT, CliTest
+from support import ROOT, SANITIZED, CliTest
 
 SOFTMAX = ROOT / "examples/kernels/softmax.pto"
 PISA = ".version 0.1;\n.target 100;\n"
-SANITIZED = b"__asan_init" in Path(TILECERT).read_bytes()
 CAP_MIB = 400
 
 

@@ -1,11 +1,14 @@
 """The example kernels compute what Python does, through every kind of argument."""
 
 import math
+import platform
 import random
+import shutil
 import struct
+import subprocess
 import unittest
 
-from support import ROOT, CliTest
+from support import ROOT, SANITIZED, TILECERT, CliTest
 
 KERNELS = ROOT / "examples/kernels"
 
@@ -72,6 +75,25 @@ class RunTest(CliTest):
                             self.write("b.bin", pack("e", b)),
                             self.write("c.bin", bytes(4 * m * n)), m, k, n, profile=profile)
             self.assertEqual(unpack("f", self.output("arg2.bin")), product)
+
+    @unittest.skipUnless(platform.machine() == "x86_64" and shutil.which("qemu-x86_64")
+                         and not SANITIZED, "it needs QEMU, which cannot hold a sanitized program")
+    def test_processors_with_narrower_vectors_give_the_same_bytes(self):
+        values = [random.Random(n).gauss(0, 4) for n in range(6144)]
+        singles = self.write("s.bin", pack("f", values))
+        halves = self.write("h.bin", pack("e", values))
+        for name, *arguments in [("softmax.pto", singles, singles, 27, 203),
+                                 ("rms_norm.pto", singles, singles, halves, 0.25),
+                                 ("matmul.pto", halves, halves, singles, 64, 96, 32)]:
+            outputs = set()
+            for cpu in ("", "Haswell", "Nehalem"):
+                emulator = ["qemu-x86_64", "-cpu", cpu] if cpu else []
+                out = self.folder / (name + cpu)
+                subprocess.run([*emulator, TILECERT, "run", KERNELS / name, "--out", out,
+                                *(f"--arg={value}" for value in arguments)],
+                               cwd=self.folder, check=True, capture_output=True)
+                outputs.add(tuple(path.read_bytes() for path in sorted(out.iterdir())))
+            self.assertEqual(len(outputs), 1, name)
 
     def test_every_version_and_spelling_of_a_header_reads_alike(self):
         usual = "{'descr': '<f4', 'fortran_order': False, 'shape': (1, 2), }"
