@@ -21,11 +21,13 @@ class Recorder final : public targets::Target {
   std::vector<std::vector<targets::Outcome>> run(std::span<const targets::Job> jobs) override {
     std::vector<std::vector<targets::Outcome>> outcomes;
     for (const targets::Job& job : jobs) {
-      std::string text = digest + print(job.program);
+      const std::string program = digestOf(print(job.program));
+      // Case by case, so that the digest does not depend on how they are batched.
       for (const targets::DataSet& data : job.dataSets) {
+        std::string text = digest + program;
         for (const targets::Argument& argument : data) text += spellArgument(argument);
+        digest = digestOf(text);
       }
-      digest = digestOf(text);
       outcomes.emplace_back(job.dataSets.size(), targets::Outcome{targets::Status::Taken});
     }
     return outcomes;
