@@ -95,9 +95,8 @@ void ReportFolder::checkForOthersFiles(Tenancy tenancy) const {
 
 void ReportFolder::lock() {
   using namespace std::chrono_literals;
-  std::error_code error;
-  if (fs::create_directories(staging().parent_path(), error); error)
-    throw spec::InputError(path_.string(), "cannot make this folder: " + error.message());
+  spec::makeFolder(path_);
+  spec::makeFolder(staging().parent_path());
   lock_ = open((staging().parent_path() / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644);
   if (lock_ < 0) {
     throw spec::InputError(path_.string(),

@@ -67,11 +67,12 @@ class ModuleParser {
   }
 
   void checkCall(const Function& caller, const Operation& call) const {
-    if (module_.findFunction(call.words[0]) == nullptr) {
+    const Function* const found = module_.findFunction(call.words[0]);
+    if (found == nullptr) {
       fail(call.position, "structure.control",
            fmt::format("no function is called @{}", call.words[0]));
     }
-    const Function& callee = module_.calleeOf(call);
+    const Function& callee = *found;
     const auto inCaller = [&](ValueId value) { return caller.typeOf(value); };
     const auto inCallee = [&](ValueId value) { return callee.typeOf(value); };
     if (!std::ranges::equal(call.operands, callee.body.arguments, {}, inCaller, inCallee) ||
